@@ -1,0 +1,1 @@
+"""Exercises, pictures, records and commands, on top of the engine."""

@@ -1,0 +1,1 @@
+"""The loop that joins an engine, an activity and a view."""

@@ -1,0 +1,1 @@
+"""Cues, prompt schedules and the signal check."""

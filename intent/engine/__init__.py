@@ -1,0 +1,1 @@
+"""Inputs, fusion, the step and the live process."""

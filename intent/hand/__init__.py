@@ -1,0 +1,1 @@
+"""Joints, named movements and kinematics: the shared vocabulary."""

@@ -1,0 +1,30 @@
+"""Writing a file so that a failed run leaves the old one as it was."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from intent.errors import UserError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same name, which takes `path`'s place only if the block succeeds."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist, so {path.name} cannot be written there.")
+    if path.exists() and not path.is_file():
+        yield path  # A pipe or a device such as /dev/null must be written to, not swapped for a file.
+        return
+    target = path.resolve()
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+        scratch = Path(folder) / path.name
+        yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
+        scratch.replace(target)

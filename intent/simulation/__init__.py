@@ -1,0 +1,1 @@
+"""One simulated arm, seen as EMG or as tags."""
