@@ -1,0 +1,1 @@
+"""Movement quality: how typical a movement is beside reference clusters. Pure."""
