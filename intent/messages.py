@@ -90,7 +90,7 @@ class Control:
 
 Action = Literal[
     "start", "pause", "stop", "skip", "easier", "harder", "next", "previous", "choose", "switch",
-    "level", "calibrate", "recentre", "quit",
+    "level", "calibrate", "recentre", "quit", "begin_trial", "end_trial",
 ]  # fmt: skip
 
 
@@ -100,7 +100,8 @@ class Command:
 
     `start` also resumes. `stop` halts everything and hides the limb. `next` and `previous` move among the
     options on screen; `choose` takes option number `value`, or the marked one; `switch` is the single switch.
-    `level` names a level in `value`.
+    `level` names a level in `value`. `begin_trial` names the movement of a trial that another program runs,
+    and `end_trial` has 1 if it was completed, else 0.
     """
 
     action: Action

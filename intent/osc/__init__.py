@@ -1,0 +1,1 @@
+"""OSC streams, out and in."""

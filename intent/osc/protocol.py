@@ -1,0 +1,107 @@
+"""The `intent` protocol: which messages a frame, a heartbeat and an event become. See docs/unity.md."""
+
+import secrets
+from functools import lru_cache
+
+import numpy as np
+
+from intent.arrays import Floats
+from intent.hand.joints import JOINTS, Side
+from intent.hand.movements import MOVEMENTS, REST
+from intent.messages import Event, Intent, Signal
+from intent.osc.packets import BUNDLE_START, Template, Value, ascii_name, element
+
+VERSION = 1
+"""Rises only if an address changes its meaning. New addresses may be added without it."""
+HEADER = "/intent/header"
+POSE = "/intent/pose"
+WEIGHTS = "/intent/weights"
+PLACEMENT = "/intent/placement"
+SIGNAL = "/intent/signal"
+JOINT_PREFIX = "/intent/joint/"
+ACTIVATIONS = tuple(movement for movement in MOVEMENTS if movement != REST)
+SIGNALS: tuple[Signal, ...] = ("lost", "degraded", "ok")
+SIDES: tuple[Side, ...] = ("left", "right")
+COUNTER_WRAP = 2**31
+
+# Some fifty messages more for each frame would swamp the simpler libraries, and nobody draws that fast.
+_SINGLES_GAP_S = 0.015
+_LARGEST_VALUE = 1e6
+
+
+class IntentProtocol:
+    """Each packet is a flat bundle that starts with a numbered header."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self._stream = secrets.randbelow(COUNTER_WRAP)
+        self._header = BUNDLE_START + element(HEADER, VERSION, self._stream, 0, 0)[:-8]
+        self._sequence = 0
+        self._first_s: float | None = None
+        self._time_ms = 0
+        self._singles_s = -np.inf
+        self._frame = Template(
+            [
+                (POSE, (), len(JOINTS)),
+                (WEIGHTS, (), len(JOINTS)),
+                ("/intent/activations", (), len(ACTIVATIONS)),
+                ("/intent/confidence", (), 1),
+            ]
+        )
+        self._placement = Template([(PLACEMENT, (), 7)])
+        self._joints = Template((JOINT_PREFIX + joint, (), 1) for joint in JOINTS)
+        self._efforts = Template((f"/intent/effort/{movement}", (), 1) for movement in ACTIVATIONS)
+
+    def frame(self, intent: Intent, visible: bool) -> list[bytes]:
+        if self._first_s is None:
+            self._first_s = intent.time_s
+        self._time_ms = max(round((intent.time_s - self._first_s) * 1000), 0) % COUNTER_WRAP
+        efforts = [intent.activations.get(movement, 0.0) for movement in ACTIVATIONS]
+        values = finite(np.concatenate((intent.pose, intent.weights, efforts, (intent.confidence,))))
+        body = self._frame.filled(values) + _name("/intent/movement", intent.movement)
+        if (placement := intent.placement) is not None:
+            body += self._placement.filled(
+                finite(np.array(placement.position_m + placement.orientation_xyzw))
+            )
+        packets = [self._packet(body + _state(self._side, intent.signal, visible))]
+        if not 0 <= intent.time_s - self._singles_s < _SINGLES_GAP_S:
+            self._singles_s = intent.time_s
+            packets.append(self._packet(self._joints.filled(values[: len(JOINTS)])))
+            packets.append(self._packet(self._efforts.filled(values[2 * len(JOINTS) : -1])))
+        return packets
+
+    def heartbeat(self, signal: Signal, visible: bool) -> list[bytes]:
+        body = _constant("/intent/heartbeat", VERSION) + _state(self._side, signal, visible)
+        return [self._packet(body if visible else body + _constant("/game/stop", 0.0, 0, ""))]
+
+    def event(self, event: Event, visible: bool) -> list[bytes]:
+        value = float(finite(np.array([event.value], dtype=np.float64))[0])
+        body = element(f"/game/{event.kind}", value, int(event.number) % COUNTER_WRAP, ascii_name(event.name))
+        return [self._packet(body + _constant("/intent/visible", int(visible)))]
+
+    def _packet(self, body: bytes) -> bytes:
+        self._sequence = (self._sequence + 1) % COUNTER_WRAP
+        return self._header + self._sequence.to_bytes(4) + self._time_ms.to_bytes(4) + body
+
+
+def finite(values: Floats) -> Floats:
+    """Return values that a float32 holds, the others as 0: one NaN can wreck a Unity transform for good."""
+    return np.where(np.abs(values) <= _LARGEST_VALUE, values, 0.0)
+
+
+@lru_cache(maxsize=32, typed=True)
+def _constant(address: str, *arguments: Value) -> bytes:
+    return element(address, *arguments)
+
+
+@lru_cache(maxsize=256)
+def _name(address: str, name: str) -> bytes:
+    return element(address, ascii_name(name))
+
+
+def _state(side: Side, signal: Signal, visible: bool) -> bytes:
+    return (
+        _constant(SIGNAL, SIGNALS.index(signal))
+        + _constant("/intent/side", SIDES.index(side))
+        + _constant("/intent/visible", int(visible))
+    )
