@@ -1,0 +1,78 @@
+"""Reads what a person was asked to do from a table."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from intent.arrays import Floats, Ints, Texts
+from intent.calibration.cues import Amounts, Cues, Labels
+from intent.errors import UserError
+from intent.sources.time_column import find_time_column, first_row_back_in_time
+from intent.tables.cells import NUMBER, letters
+from intent.tables.reading import Table, read_table
+
+LABEL_SPELLINGS = ("label", "labels", "movement", "gesture", "class", "restimulus", "stimulus", "cue")
+REPETITION_SPELLINGS = ("rep", "repetition", "rerepetition", "reps")
+MOST_LABELS = 500
+
+
+def read_cues(path: Path) -> Cues:
+    """Return a cue file's labels or, if it has no `label` column, its columns of numbers."""
+    table = read_table(path)
+    time = find_time_column(table)
+    if time is None:
+        raise UserError(f"{path.name} has no time_s column. Add one, with each cue's time in seconds.")
+    time_s = time.seconds(table)
+    if np.isnan(time_s).any():
+        raise table.error_at(int(np.isnan(time_s).argmax()), time.name, "is not a time. Fill it in")
+    if (row := first_row_back_in_time(time_s)) is not None:
+        raise table.error_at(row, time.name, "is earlier than the row above. Sort the rows by time")
+    if label := table.find(*LABEL_SPELLINGS):
+        return labels_from([label_changes(table, label, time_s)], path.name)
+    others = (time.name, table.find(*REPETITION_SPELLINGS))
+    names = tuple(name for name in table.names if name not in others and table.holds_numbers(name))
+    if not names:
+        raise UserError(f"{path.name} has no label column and no column of numbers to predict. Add one.")
+    return Amounts(time_s, names, np.column_stack([table.numbers(name) for name in names]))
+
+
+def label_changes(table: Table, label: str, time_s: Floats) -> Labels:
+    """Return the rows of a table at which its label or repetition changes. Rows with no time are left out."""
+    timed = ~np.isnan(time_s)
+    name = table.find(*REPETITION_SPELLINGS)
+    repetitions = None if name is None else np.nan_to_num(table.numbers(name)[timed]).clip(-1e9, 1e9)
+    whole = None if repetitions is None else repetitions.astype(np.int64)
+    return changes(time_s[timed], table.text(label)[timed], whole)
+
+
+def changes(time_s: Floats, labels: Texts, repetitions: Ints | None = None) -> Labels:
+    """Return only the rows that differ from the one above."""
+    new = np.ones(len(labels), dtype=bool)
+    new[1:] = labels[1:] != labels[:-1]
+    if repetitions is not None:
+        new[1:] |= repetitions[1:] != repetitions[:-1]
+    return Labels(time_s[new], labels[new], None if repetitions is None else repetitions[new])
+
+
+def labels_from(parts: Iterable[Labels], file: str) -> Labels:
+    """Join runs of labels. Spellings that differ only in case or punctuation become the first one used."""
+    parts = list(parts)
+    written, codes = np.unique(np.concatenate([part.labels for part in parts]), return_inverse=True)
+    if len(written) > MOST_LABELS:
+        raise UserError(f"{file} has more than {MOST_LABELS} different labels. Check its label column.")
+    first_used: dict[str | float, str] = {}
+    for label in written[list(dict.fromkeys(codes.tolist()))].tolist():
+        first_used.setdefault(_meaning(label), label)
+    spelt = np.array([first_used[_meaning(label)] for label in written.tolist()], dtype=np.str_)
+    repetitions = [part.repetitions for part in parts if part.repetitions is not None]
+    time_s = np.concatenate([part.time_s for part in parts])
+    return changes(time_s, spelt[codes], np.concatenate(repetitions) if repetitions else None)
+
+
+def _meaning(label: str) -> str | float:
+    if NUMBER.fullmatch(label):
+        return float(label.replace(",", ".").replace("−", "-"))
+    # Signs and digits can be all that tells two labels apart, as in `x+` and `x-`.
+    plain = all(letter.isalpha() or letter in " _." for letter in label)
+    return (plain and letters(label)) or label.casefold()

@@ -1,0 +1,65 @@
+"""EMG in a text table: our own CSV, and what OpenBCI, BrainFlow, Delsys and Myo programs save."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from intent.arrays import Floats
+from intent.calibration.cues import Cues
+from intent.sources.cue_files import label_changes, labels_from
+from intent.sources.emg_columns import EmgColumns, find_emg_columns
+from intent.sources.recording import Batches, EmgRecording
+from intent.sources.source import Samples
+from intent.sources.time_column import first_row_back_in_time
+from intent.sources.timestamps import LONGEST_BURST_S, EvenClock
+from intent.tables.reading import Table, read_batches
+
+
+def open_emg_table(path: Path, rate_hz: float | None, channels: Sequence[str]) -> EmgRecording:
+    with closing(read_batches(path)) as tables:
+        columns = find_emg_columns(next(tables), rate_hz, channels)
+    return EmgRecording(
+        path.name, columns.rate_hz, columns.muscles, _batches(path, columns), lambda: _cues(path, columns)
+    )
+
+
+def _batches(path: Path, columns: EmgColumns) -> Batches:
+    for table, time_s in _timed_tables(path, columns):
+        values = np.column_stack([table.numbers(name) for name in columns.muscles])
+        yield Samples(time_s, values), table.progress
+
+
+def _cues(path: Path, columns: EmgColumns) -> Cues | None:
+    if columns.label is None:
+        return None
+    parts = (label_changes(table, columns.label, time_s) for table, time_s in _timed_tables(path, columns))
+    labels = labels_from(parts, path.name)
+    return labels if labels.names else None
+
+
+def _timed_tables(path: Path, columns: EmgColumns) -> Iterator[tuple[Table, Floats]]:
+    """Yield each batch with its rows' times, which rise. A row that has no time of its own gets NaN."""
+    clock = EvenClock(columns.rate_hz)
+    rows, latest_s = 0, -np.inf
+    for table in read_batches(path):
+        if columns.time is None:
+            yield table, (rows + np.arange(len(table))) / columns.rate_hz
+            rows += len(table)
+            continue
+        time_s = columns.time.seconds(table)
+        back = first_row_back_in_time(time_s, latest_s, 0.0 if columns.exact_times else LONGEST_BURST_S)
+        if back is not None:
+            complaint = (
+                "is earlier than the row above. Put the rows in order, or each recording in its own file"
+            )
+            raise table.error_at(back, columns.time.name, complaint)
+        so_far_s = np.fmax.accumulate(np.r_[latest_s, time_s])
+        latest_s = so_far_s[-1]
+        if columns.exact_times:
+            time_s[time_s == so_far_s[:-1]] = np.nan
+        else:
+            stamped = ~np.isnan(time_s)
+            time_s[stamped] = clock.times(time_s[stamped])
+        yield table, time_s

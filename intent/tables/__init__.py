@@ -1,0 +1,1 @@
+"""Reads and writes tables. This is the one place that works out a file's layout."""

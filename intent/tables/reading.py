@@ -1,0 +1,156 @@
+"""Reads CSV and its relatives, however a spreadsheet or a device saved them."""
+
+import csv
+import io
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from intent.arrays import Ints
+from intent.errors import UserError
+from intent.tables.layout import Layout, Row, find_layout, split_rows
+from intent.tables.table import Table
+
+__all__ = ["Table", "read_batches", "read_table"]
+
+BATCH_LETTERS = 1 << 20
+MOST_LETTERS_IN_A_LINE = 1 << 17
+MOST_BYTES_READ_WHOLE = 1 << 30
+
+_OPENING_LINES = 400
+_OPENING_LETTERS = 1 << 16
+_LEAST_OPENING_LINES = 60
+_MOST_TORN_SHARE = 0.01
+
+
+def read_table(path: Path) -> Table:
+    """Return a whole table, which has at least one row."""
+    if path.is_file() and path.stat().st_size > MOST_BYTES_READ_WHOLE:
+        raise UserError(f"{path.name} is larger than 1 GB. Split it into smaller files.")
+    batches = list(read_batches(path))
+    return replace(
+        batches[-1],
+        cells=pa.concat_tables(batch.cells for batch in batches),
+        lines=np.concatenate([batch.lines for batch in batches]),
+    )
+
+
+def read_batches(path: Path) -> Generator[Table, None, None]:
+    """Yield a table about a megabyte at a time. Its layout comes from its opening lines alone."""
+    if not path.is_file():
+        raise UserError(f"There is no file called {path}. Check its name and folder.")
+    size = path.stat().st_size
+    # A stray byte in a title harms nothing; `Table.text` refuses one in a value.
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        try:
+            blocks = _blocks(file, path.name)
+            opening = next(blocks, "")
+            layout = find_layout(_opening_lines(opening, path.name), path.name)
+            line = layout.first_row + 1
+            for block in chain([opening.split("\n", layout.first_row)[-1]], blocks):
+                ends = block.count("\n")
+                cells, lines = _quickly(block, ends, layout) or _carefully(block, line, layout, path.name)
+                if len(lines):
+                    yield Table(path.name, layout, cells, lines + line, min(file.buffer.tell() / size, 1.0))
+                elif line == layout.first_row + 1:
+                    raise UserError(f"{path.name} has no rows of values. Export it again.")
+                line += ends
+        except csv.Error:
+            raise UserError(f"{path.name} has a quotation mark that is never closed. Remove it.") from None
+
+
+def _blocks(file: TextIO, name: str) -> Iterator[str]:
+    """Yield runs of whole rows."""
+    while block := file.read(BATCH_LETTERS):
+        rest = file.readline(MOST_LETTERS_IN_A_LINE)
+        quotes = block.count('"') + rest.count('"')
+        # A quoted cell may hold line ends.
+        while (
+            quotes % 2 and len(rest) < MOST_LETTERS_IN_A_LINE // 2 and (more := file.readline(BATCH_LETTERS))
+        ):
+            rest += more
+            quotes += more.count('"')
+        if len(rest) >= MOST_LETTERS_IN_A_LINE:
+            raise _line_too_long(name)
+        yield block + rest
+
+
+def _line_too_long(name: str) -> UserError:
+    return UserError(f"{name} has a line too long for a table. Save it as CSV, with one row for each sample.")
+
+
+def _opening_lines(opening: str, name: str) -> list[str]:
+    start = opening[:1000]
+    if start.count("\0") + start.count("\ufffd") > len(start) / 10:
+        raise UserError(f"{name} is not a table in UTF-8 text. Save it as 'CSV UTF-8'.")
+    lines: list[str] = []
+    letters = 0
+    for line in io.StringIO(opening):
+        if len(line) > MOST_LETTERS_IN_A_LINE:
+            raise _line_too_long(name)
+        lines.append(line)
+        letters += len(line)
+        if len(lines) >= (_OPENING_LINES if letters < _OPENING_LETTERS else _LEAST_OPENING_LINES):
+            break
+    return lines
+
+
+def _quickly(block: str, ends: int, layout: Layout) -> tuple[pa.Table, Ints] | None:
+    """Split a block in which every line is a full row, or return None."""
+    if layout.separator == " " or ' "' in block[:_OPENING_LETTERS]:
+        return None
+    names = [str(place) for place in range(layout.width)]
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.py_buffer(block.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=8 * BATCH_LETTERS),
+            pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if len(cells) != ends + (not block.endswith("\n")):
+        return None
+    # Empty rows and comments (`#`, `%`) sort before every number and word.
+    if pc.min(pc.ascii_ltrim_whitespace(cells.column(0))).as_py() < "&":
+        return None
+    return cells, np.arange(len(cells))
+
+
+def _carefully(block: str, line: int, layout: Layout, name: str) -> tuple[pa.Table, Ints]:
+    """Split a block with empty rows, comments or torn lines in it."""
+    needed = max(layout.places.values()) + 1
+
+    def is_whole(row: Row) -> bool:
+        return len(row.cells) >= needed and not any(row.cells[layout.width :])
+
+    rows = [
+        row
+        for row in split_rows(io.StringIO(block), layout.separator)
+        if not row.is_comment or (is_whole(row) and not layout.starts_with_number)
+    ]
+    torn = [row for row in rows if not is_whole(row)]
+    if torn and torn[-1] is rows[-1] and len(rows[-1].cells) < needed and not block.endswith("\n"):
+        raise UserError(
+            f"{name} is cut short in the middle of line {line + rows[-1].line}. "
+            "Copy it again, or delete that last line."
+        )
+    # A device's raw log has no header, and the odd torn line in it is a lost sample.
+    if torn and (layout.has_header or len(torn) > _MOST_TORN_SHARE * len(rows)):
+        raise UserError(
+            f"{name}, line {line + torn[0].line} has {len(torn[0].cells)} cells, but the table has {needed} "
+            "columns. Correct that line, or delete it."
+        )
+    empty = [""] * layout.width
+    padded = [(row.cells + empty)[: layout.width] if is_whole(row) else empty for row in rows]
+    columns = {
+        str(place): pa.array(cells, pa.string()) for place, cells in enumerate(zip(*padded, strict=True))
+    }
+    return pa.table(columns), np.array([row.line for row in rows], dtype=np.int64)

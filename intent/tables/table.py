@@ -1,0 +1,111 @@
+"""Rows of a table, as named columns."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from intent.arrays import Floats, Ints, Texts
+from intent.errors import UserError
+from intent.tables.cells import MISSING, letters, tidy
+from intent.tables.layout import Layout
+
+MOST_LETTERS = 500
+"""In a cell that is read as text. Arrays of text are as wide as their longest cell."""
+
+_NUMBER_LIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)]?|-?nan", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    file: str
+    """The file's name, for messages."""
+    layout: Layout
+    cells: pa.Table
+    lines: Ints
+    """The line of the file, counted from 1, on which each row starts."""
+    progress: float
+    """The share of the file that ends with these rows."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Unnamed columns are `column 1` and so on; a repeated name ends in ` (2)`, ` (3)`."""
+        return tuple(self.layout.places)
+
+    @property
+    def preamble(self) -> tuple[str, ...]:
+        """The lines above the header."""
+        return self.layout.preamble
+
+    def find(self, *spellings: str) -> str | None:
+        """Return the column with the first of these names there is, whatever its case and punctuation."""
+        by_letters = {letters(name): name for name in reversed(self.names)}
+        return next((by_letters[key] for key in map(letters, spellings) if key in by_letters), None)
+
+    def numbers(self, name: str) -> Floats:
+        """Return a column's finite numbers, with NaN where a cell is empty or says `NaN` or `n/a`."""
+        column = self._column(name)
+        if self.layout.decimal_comma:
+            # Beside decimal commas a point may mark thousands, so it must fail to parse.
+            column = pc.replace_substring(pc.replace_substring(column, ".", "?"), ",", ".")
+        numbers = _parsed(column)
+        if numbers is None:
+            column = pc.replace_substring(pc.utf8_trim_whitespace(column), "−", "-")
+            missing = pc.is_in(pc.utf8_lower(column), pa.array(MISSING))
+            column = pc.if_else(missing, None, column)
+            numbers = _parsed(column)
+        if numbers is None:
+            raise self.error_at(
+                _first_unparsed(column), name, "is not a number. Correct it, or empty the cell"
+            )
+        return numbers
+
+    def holds_numbers(self, name: str) -> bool:
+        """Say whether a column is meant as numbers, though some cell may be mistyped."""
+        cells = [cell for cell in self._column(name)[:100].to_pylist() if cell.strip()]
+        return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell.strip())) for cell in cells) > len(cells)
+
+    def text(self, name: str) -> Texts:
+        coded = self._column(name).combine_chunks().dictionary_encode()
+        texts = [tidy(text) for text in coded.dictionary.to_pylist()]
+        codes = coded.indices.to_numpy()
+        for code, text in enumerate(texts):
+            if "\ufffd" in text or len(text) > MOST_LETTERS:
+                row = int(np.argmax(codes == code))
+                if "\ufffd" in text:
+                    raise self.error_at(row, name, "is not UTF-8 text. Save the file as 'CSV UTF-8'")
+                raise self.error_at(row, name, f"is longer than {MOST_LETTERS} letters. Shorten it")
+        cells: Texts = np.array(texts, dtype=np.str_)[codes]
+        return cells
+
+    def error_at(self, row: int, name: str, complaint: str) -> UserError:
+        """Return an error that names a cell's line, column and text, followed by the complaint."""
+        cell = self._column(name)[row].as_py().strip()
+        shown = repr(cell[:40]) if cell else "the empty cell"
+        return UserError(f"{self.file}, line {self.lines[row]}, column {name}: {shown} {complaint}.")
+
+    def _column(self, name: str) -> pa.ChunkedArray:
+        if name not in self.layout.places:
+            raise UserError(f"{self.file} has no column called {name}. Add it, or choose another file.")
+        return self.cells.column(self.layout.places[name])
+
+
+def _parsed(column: pa.ChunkedArray) -> Floats | None:
+    try:
+        numbers: Floats = np.require(column.cast(pa.float64()).to_numpy(), requirements="W")
+    except pa.ArrowInvalid:
+        return None
+    return None if np.isinf(numbers).any() else numbers
+
+
+def _first_unparsed(column: pa.ChunkedArray) -> int:
+    first, end = 0, len(column)
+    while end - first > 1:
+        middle = (first + end) // 2
+        first, end = (first, middle) if _parsed(column[first:middle]) is None else (middle, end)
+    return first
