@@ -1,0 +1,28 @@
+"""What a joint's name says about where it is. Files name joints as their makers please."""
+
+import re
+from functools import lru_cache
+
+from intent.hand.joints import FINGERS
+
+_WORDS_OF_PARTS = {
+    "trunk": "trunk|thora|torso|spine|lumbar|pelvi|chest",
+    "shoulder": r"shoulder|scapul|clavic|humer|elv angle|(?<![a-z])arm (flex|add|abd|rot)",
+    "neck": "neck|head",
+    "elbow": "elbow",
+    "forearm": "forearm|pro sup|pronat|supinat",
+    "wrist": "wrist",
+    "thumb": "thumb",
+    **{f"{finger} finger": finger for finger in FINGERS},
+}
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@lru_cache(maxsize=1024)
+def body_part(joint: str) -> str:
+    """Return a patient's word for the part that a joint moves, or else the joint's own name."""
+    words = spoken(joint)
+    return next((part for part, pattern in _WORDS_OF_PARTS.items() if re.search(pattern, words, re.I)), words)
