@@ -1,0 +1,1 @@
+"""The rules of the exercises, and their level files. Pure: no clock, window or device."""

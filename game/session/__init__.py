@@ -1,0 +1,1 @@
+"""The course of a therapy session: questions, calibration, levels and rests. Pure."""
