@@ -1,4 +1,4 @@
-"""Chooses the channels that are muscles, by their names or by the user's list."""
+"""Chooses the channels that are muscles, by their names, their values or the user's list."""
 
 import re
 from collections.abc import Sequence
@@ -10,43 +10,68 @@ from intent.errors import UserError
 from intent.sources.emg_limits import check_channel_count
 from intent.tables.cells import letters
 
-_SAYS_MUSCLE = re.compile(r"emg|exg")
 _NOT_MUSCLE = re.compile(
     r"\b(acc|accel\w*|gyr|gyro\w*|mag|magn|magnet\w+|imu|quat\w*|orientation|euler|roll|pitch|yaw|[agmq]?[xyz]"
     r"|qw|time|timestamps?|date|clock|millis|micros|samples?|counter|count|frames?|pack(et|age)s?|seq|sequence"
     r"|markers?|trig|triggers?|events?|status|sync|annotations?|batt|battery|rssi|temp|temperature|digital"
-    r"|aux|other|unused|not used|impedance|resistance|labels?|class|rep|repetition|trial|session|subject"
-    r"|person|participant|patient|id|idx|unnamed|force|torque|angle|glove|ecg|ekg|eog|ppg|eda|notes?)\b"
-    r"|^\W*(index|n|no|nr|row)\W*$"
+    r"|other|unused|not used|impedance|resistance|labels?|class|stimulus|rep|repetition|trial|session|subject"
+    r"|person|participant|patient|id|idx|unnamed|force|torque|angle|glove|ecg|ekg|eog|ppg|eda|notes?|aux"
+    r"|audio|gaze|mocap|pose|position|control)\b|^(index|n|no|nr|row)$"
 )
+_SAYS_MUSCLE = re.compile(r"emg|exg")
+_SAYS_CHANNEL = re.compile(r"(ch|chan|channel|electrode)( [mμu]?v)?")
 _RANGE = re.compile(r"(\d{1,6})(?:\s*[-–]\s*(\d{1,6}))?")
+_NUMBERED = re.compile(r"(\D*)(\d{1,6})")
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def named_as_muscles(names: Sequence[str]) -> list[int]:
+    """Return the places of the channels called EMG or, if there are none, of those called `ch1` and so on."""
+    words = [_words(name) for name in names]
+    # `Sample EMG 1` is a muscle, but not Delsys' `Trigno EMG sensor 1: Acc 1.X`.
+    said = [
+        place
+        for place, text in enumerate(words)
+        if _SAYS_MUSCLE.search(text) and not _NOT_MUSCLE.search(_SAYS_MUSCLE.split(text)[-1])
+    ]
+    places = said or [place for place, text in enumerate(words) if _SAYS_CHANNEL.fullmatch(text)]
+    # Round an armband, `ch2` lies beside `ch1` wherever a spreadsheet has sorted it to.
+    parts = {place: match for place in places if (match := _NUMBERED.fullmatch(letters(names[place])))}
+    if len(parts) == len(places) and len({match[1] for match in parts.values()}) == 1:
+        places.sort(key=lambda place: int(parts[place][2]))
+    return places
+
+
+def may_be_muscle(name: str) -> bool:
+    return not _NOT_MUSCLE.search(_words(name))
 
 
 def muscles_by_name(names: Sequence[str]) -> list[int]:
-    """Return the places of the channels called EMG or, if there are none, of all that may be muscles."""
-    words = [" ".join(re.findall(r"[^\W\d_]+", _parted(name).casefold())) for name in names]
-    said = [place for place, text in enumerate(words) if _SAYS_MUSCLE.search(text)]
-    # `EMG sample 1` is a muscle, but not Delsys' `Trigno EMG sensor 1: Acc 1.X`.
-    possible = [place for place, text in enumerate(words) if not _NOT_MUSCLE.search(text)]
-    last_word = [place for place in said if words[place].endswith(("emg", "exg"))]
-    return [place for place in said if place in possible or place in last_word] or possible
+    """Return the places of the channels named as muscles or, if there are none, of all that may be."""
+    return named_as_muscles(names) or [place for place, name in enumerate(names) if may_be_muscle(name)]
 
 
-def _parted(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+def numbered_channels(count: int) -> list[str]:
+    return [f"ch{number}" for number in range(1, count + 1)]
 
 
 def counts_up(values: Floats) -> bool:
     """Say whether a column's opening values are a counter or a clock, which may wrap round or repeat."""
-    steps = np.diff(values[~np.isnan(values)])
-    rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-    if rises < max(3, len(steps) / 50):
+    values = values[~np.isnan(values)]
+    steps = np.diff(values)
+    rises, falls = steps[steps > 0], steps[steps < 0]
+    if len(rises) < max(3, len(steps) / 50):
         return False
-    # An envelope or a drifting electrode can also rise for a while, but not by the same step every time.
-    step = np.median(steps[steps > 0])
-    even = np.isclose(steps, step, rtol=0.02).sum() >= 0.9 * rises
-    wraps = falls <= rises / 3 and bool((steps[steps < 0] < -2 * step).all())
-    return bool(even and wraps) or (falls == 0 and rises >= 200)
+    if len(falls):
+        step = np.median(rises)
+        even = np.mean(abs(rises - step) < 0.02 * step) > 0.8
+        return bool(even and len(falls) <= len(rises) / 3 and np.median(falls) < -2 * step)
+    # An envelope can also rise for a while, but not at one pace throughout.
+    paces = [part.mean() for part in np.array_split(steps, 3)]
+    return bool(np.median(paces) < 1.25 * min(paces))
 
 
 def chosen_channels(

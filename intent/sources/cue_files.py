@@ -1,6 +1,7 @@
 """Reads what a person was asked to do from a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,12 @@ import numpy as np
 from intent.arrays import Floats, Ints, Texts
 from intent.calibration.cues import Amounts, Cues, Labels
 from intent.errors import UserError
+from intent.hand.movements import REST
+from intent.hand.spellings import movement_named
 from intent.sources.time_column import find_time_column, first_row_back_in_time
-from intent.tables.cells import NUMBER, letters
+from intent.tables.cells import NUMBER, letters, tidy
 from intent.tables.reading import Table, read_table
+from intent.tables.table import MOST_LETTERS
 
 LABEL_SPELLINGS = ("label", "labels", "movement", "gesture", "class", "restimulus", "stimulus", "cue")
 REPETITION_SPELLINGS = ("rep", "repetition", "rerepetition", "reps")
@@ -53,6 +57,31 @@ def changes(time_s: Floats, labels: Texts, repetitions: Ints | None = None) -> L
     if repetitions is not None:
         new[1:] |= repetitions[1:] != repetitions[:-1]
     return Labels(time_s[new], labels[new], None if repetitions is None else repetitions[new])
+
+
+def labels_between(
+    events: Sequence[tuple[float, float | None, str]], start_s: float, file: str
+) -> Labels | None:
+    """Return labels from (onset, duration, text) events. One with no duration holds until the next.
+
+    Time outside every timed event is rest, unless rest has events of its own.
+    """
+    events = sorted(
+        ((at_s, for_s, tidy(text)[:MOST_LETTERS]) for at_s, for_s, text in events), key=itemgetter(0)
+    )
+    if not any(text for _, _, text in events):
+        return None
+    timed = any(for_s for _, for_s, _ in events)
+    outside = REST if timed and all(movement_named(text) != REST for _, _, text in events) else ""
+    rows = [(min(start_s, events[0][0]), outside)]
+    for at_s, for_s, text in events:
+        if timed and not for_s:
+            continue  # Beside timed events, an instant is a note such as "Recording starts".
+        if rows[-1][0] >= at_s:
+            rows.pop()
+        rows += [(at_s, text), (at_s + for_s, outside)] if for_s else [(at_s, text)]
+    time_s, texts = zip(*rows, strict=True)
+    return labels_from([Labels(np.array(time_s), np.array(texts))], file)
 
 
 def labels_from(parts: Iterable[Labels], file: str) -> Labels:

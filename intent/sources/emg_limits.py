@@ -17,8 +17,8 @@ def is_usable_rate(rate_hz: float) -> bool:
 def check_rate(name: str, rate_hz: float) -> None:
     if not is_usable_rate(rate_hz):
         raise UserError(
-            f"{name} has {rate_hz:g} samples a second, but EMG must have from {LEAST_RATE_HZ:g} to "
-            f"{GREATEST_RATE_HZ:g}. Check the rate and the unit of time, or record at another rate."
+            f"The rate of {name} is {rate_hz:g} Hz, but EMG must be sampled at {LEAST_RATE_HZ:g} to "
+            f"{GREATEST_RATE_HZ:g} Hz. Check the rate and the unit of time, or record at another rate."
         )
 
 
@@ -35,7 +35,7 @@ def check_channel_count(name: str, count: int) -> None:
 def agreed_rate(name: str, own_hz: float | None, given_hz: float | None) -> float:
     """Return a source's own rate, or else the one the user gave. They must not disagree."""
     if own_hz is not None and given_hz is not None and not abs(own_hz - given_hz) <= 0.1 * own_hz:
-        raise UserError(f"{name} has {own_hz:g} samples a second, not {given_hz:g}. Leave out --rate.")
+        raise UserError(f"{name} was sampled at {own_hz:g} Hz, not {given_hz:g} Hz. Leave out --rate.")
     rate_hz = own_hz if given_hz is None else given_hz
     if rate_hz is None:
         raise UserError(f"{name} does not say how fast it was sampled. Give --rate HZ (200 for a Myo).")

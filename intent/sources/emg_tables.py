@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from intent.arrays import Floats
-from intent.calibration.cues import Cues
-from intent.sources.cue_files import label_changes, labels_from
+from intent.calibration.cues import Cues, Labels
+from intent.hand.movements import REST
+from intent.sources.cue_files import changes, label_changes, labels_from
 from intent.sources.emg_columns import EmgColumns, find_emg_columns
 from intent.sources.recording import Batches, EmgRecording
 from intent.sources.source import Samples
@@ -32,18 +34,35 @@ def _batches(path: Path, columns: EmgColumns) -> Batches:
 
 
 def _cues(path: Path, columns: EmgColumns) -> Cues | None:
-    if columns.label is None:
+    tables = _timed_tables(path, columns)
+    if columns.label:
+        labels = labels_from((label_changes(table, columns.label, at_s) for table, at_s in tables), path.name)
+    elif columns.marker:
+        labels = labels_from((_markers(table, columns.marker, at_s) for table, at_s in tables), path.name)
+    else:
         return None
-    parts = (label_changes(table, columns.label, time_s) for table, time_s in _timed_tables(path, columns))
-    labels = labels_from(parts, path.name)
+    if not columns.layout.has_header:
+        # In a device's log, as in the public Myo sets, class 0 is rest.
+        labels = replace(labels, labels=np.where(labels.labels == "0", REST, labels.labels))
     return labels if labels.names else None
+
+
+def _markers(table: Table, name: str, time_s: Floats) -> Labels:
+    if table.holds_numbers(name):
+        codes = np.nan_to_num(table.numbers(name))
+        marked = (codes != 0) & ~np.isnan(time_s)
+        return changes(time_s[marked], np.char.mod("%g", codes[marked]))
+    texts = table.text(name)
+    marked = (texts != "") & ~np.isnan(time_s)
+    return changes(time_s[marked], texts[marked])
 
 
 def _timed_tables(path: Path, columns: EmgColumns) -> Iterator[tuple[Table, Floats]]:
     """Yield each batch with its rows' times, which rise. A row that has no time of its own gets NaN."""
     clock = EvenClock(columns.rate_hz)
     rows, latest_s = 0, -np.inf
-    for table in read_batches(path):
+    for batch in read_batches(path):
+        table = replace(batch, layout=columns.layout)
         if columns.time is None:
             yield table, (rows + np.arange(len(table))) / columns.rate_hz
             rows += len(table)

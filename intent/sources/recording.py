@@ -1,6 +1,9 @@
 """Hands out an EMG recording's samples by time, whatever its format."""
 
-from collections.abc import Callable, Generator, Sequence
+import warnings
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
@@ -76,6 +79,22 @@ class EmgRecording:
                 self._shares = (self._shares[1], share)
                 return
         self.finished = True
+
+
+@contextmanager
+def parsing(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a format's library raises on a bad file into one sentence."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (UserError, PermissionError):
+        raise
+    except Exception as error:
+        raise damaged(path, kind) from error
+
+
+def damaged(path: Path, kind: str) -> UserError:
+    return UserError(f"{path.name} is cut short, damaged or not {kind}. Copy or export it again.")
 
 
 def in_batches(time_s: Floats, values: Floats) -> Batches:

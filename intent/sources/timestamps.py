@@ -9,6 +9,8 @@ LONGEST_BURST_S = 0.25
 """Radio and USB links deliver late by up to about this much. A longer silence is a gap."""
 
 _EXACT_ROWS = 200
+_FINEST_STEP_S = 1e-12
+_DECLARED_WITHIN = 0.03
 _STEERING_ROWS = 64
 _STEERING_S = 2.0
 _MOST_STEER = 0.1
@@ -22,14 +24,20 @@ def are_exact(stamps_s: Floats) -> bool:
     return bool(np.mean(abs(steps - step) < 0.1 * step) > 0.9 and np.mean(steps < 0.9 * step) < 0.02)
 
 
-def rate_of(stamps_s: Floats) -> float | None:
-    """Return the rate shown by the opening stamps, as the roundest number that they allow."""
+def usual_step(stamps: Floats) -> float:
+    """Return the median rise from one stamp to the next, or 0 if they never rise."""
+    steps = np.diff(stamps)
+    return float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
+
+
+def rate_of(stamps_s: Floats, declared_hz: float | None = None) -> float | None:
+    """Return the rate shown by the opening stamps: the declared one if close, or the roundest they allow."""
     exact = are_exact(stamps_s)
     stamps_s = stamps_s[~np.isnan(stamps_s)][: _EXACT_ROWS if exact else OPENING_ROWS]
     steps = np.diff(stamps_s)
-    if not (steps > 0).any():
+    usual = usual_step(stamps_s)
+    if not _FINEST_STEP_S < usual < np.inf:
         return None
-    usual = float(np.median(steps[steps > 0]))
     gaps = np.flatnonzero(abs(steps) > (1.5 * usual if exact else max(LONGEST_BURST_S, 1.5 * usual)))
     run = max(np.split(stamps_s, gaps + 1), key=len)
     if run[-1] <= run[0]:
@@ -38,6 +46,8 @@ def rate_of(stamps_s: Floats) -> float | None:
     period_s = float(rows @ since_s / (rows @ rows))
     if period_s <= 0:
         return None
+    if declared_hz and abs(declared_hz * period_s - 1) < _DECLARED_WITHIN:
+        return declared_hz
     doubt = max(float(np.ptp(since_s - rows * period_s) / since_s[-1]), 1e-6)
     rounded = (float(f"{1 / period_s:.{digits}g}") for digits in range(1, 8))
     return next(rate_hz for rate_hz in rounded if abs(rate_hz * period_s - 1) <= min(doubt, 0.01))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -15,26 +16,60 @@ import pyarrow.csv
 
 from intent.arrays import Ints
 from intent.errors import UserError
+from intent.tables.cells import letters
+from intent.tables.input_files import check_fits_in_memory, check_is_file
 from intent.tables.layout import Layout, Row, find_layout, split_rows
 from intent.tables.table import Table
 
-__all__ = ["Table", "read_batches", "read_table"]
+__all__ = ["Table", "read_batches", "read_section", "read_table"]
 
 BATCH_LETTERS = 1 << 20
 MOST_LETTERS_IN_A_LINE = 1 << 17
-MOST_BYTES_READ_WHOLE = 1 << 30
 
 _OPENING_LINES = 400
 _OPENING_LETTERS = 1 << 16
 _LEAST_OPENING_LINES = 60
 _MOST_TORN_SHARE = 0.01
+_SECTION = re.compile(r'^"?([A-Za-z ]{1,40})"?[,;\t"]*\n"?\d[\d.]*[,;\t"]*$', re.MULTILINE)
 
 
 def read_table(path: Path) -> Table:
     """Return a whole table, which has at least one row."""
-    if path.is_file() and path.stat().st_size > MOST_BYTES_READ_WHOLE:
-        raise UserError(f"{path.name} is larger than 1 GB. Split it into smaller files.")
-    batches = list(read_batches(path))
+    check_fits_in_memory(path)
+    return _joined(list(read_batches(path)))
+
+
+def read_batches(path: Path) -> Generator[Table, None, None]:
+    """Yield a table about a megabyte at a time. Its layout comes from its opening lines alone."""
+    with _opened(path) as file:
+        size = path.stat().st_size
+        for table in _tables(file, path.name):
+            yield replace(table, progress=min(file.buffer.tell() / size, 1.0))
+
+
+def read_section(path: Path, *titles: str) -> Table | None:
+    """Return the table under the first of these titles in a Vicon export, or None if it has none of them.
+
+    Such a file stacks several tables, each under a title and a rate, which become its `preamble`.
+    """
+    check_fits_in_memory(path)
+    with _opened(path) as file:
+        text = file.read()
+    found = list(_SECTION.finditer(text))
+    ends = [*(match.start() for match in found[1:]), len(text)]
+    spans = {letters(match[1]): (match.start(), end) for match, end in zip(found, ends, strict=False)}
+    for start, end in (spans[key] for key in map(letters, titles) if key in spans):
+        return _joined(list(_tables(io.StringIO(text[start:end]), path.name, text.count("\n", 0, start))))
+    return None
+
+
+def _opened(path: Path) -> TextIO:
+    check_is_file(path)
+    # A stray byte in a title harms nothing; `Table.text` refuses one in a value.
+    return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def _joined(batches: list[Table]) -> Table:
     return replace(
         batches[-1],
         cells=pa.concat_tables(batch.cells for batch in batches),
@@ -42,28 +77,22 @@ def read_table(path: Path) -> Table:
     )
 
 
-def read_batches(path: Path) -> Generator[Table, None, None]:
-    """Yield a table about a megabyte at a time. Its layout comes from its opening lines alone."""
-    if not path.is_file():
-        raise UserError(f"There is no file called {path}. Check its name and folder.")
-    size = path.stat().st_size
-    # A stray byte in a title harms nothing; `Table.text` refuses one in a value.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        try:
-            blocks = _blocks(file, path.name)
-            opening = next(blocks, "")
-            layout = find_layout(_opening_lines(opening, path.name), path.name)
-            line = layout.first_row + 1
-            for block in chain([opening.split("\n", layout.first_row)[-1]], blocks):
-                ends = block.count("\n")
-                cells, lines = _quickly(block, ends, layout) or _carefully(block, line, layout, path.name)
-                if len(lines):
-                    yield Table(path.name, layout, cells, lines + line, min(file.buffer.tell() / size, 1.0))
-                elif line == layout.first_row + 1:
-                    raise UserError(f"{path.name} has no rows of values. Export it again.")
-                line += ends
-        except csv.Error:
-            raise UserError(f"{path.name} has a quotation mark that is never closed. Remove it.") from None
+def _tables(file: TextIO, name: str, lines_above: int = 0) -> Iterator[Table]:
+    try:
+        blocks = _blocks(file, name)
+        opening = next(blocks, "")
+        layout = find_layout(_opening_lines(opening, name), name)
+        line = first_line = lines_above + layout.first_row + 1
+        for block in chain([opening.split("\n", layout.first_row)[-1]], blocks):
+            ends = block.count("\n")
+            cells, lines = _quickly(block, ends, layout) or _carefully(block, line, layout, name)
+            if len(lines):
+                yield Table(name, layout, cells, lines + line)
+            elif line == first_line:
+                raise UserError(f"{name} has no rows of values. Export it again.")
+            line += ends
+    except csv.Error:
+        raise UserError(f"{name} has a quotation mark that is never closed. Remove it.") from None
 
 
 def _blocks(file: TextIO, name: str) -> Iterator[str]:
@@ -91,13 +120,13 @@ def _opening_lines(opening: str, name: str) -> list[str]:
     if start.count("\0") + start.count("\ufffd") > len(start) / 10:
         raise UserError(f"{name} is not a table in UTF-8 text. Save it as 'CSV UTF-8'.")
     lines: list[str] = []
-    letters = 0
+    length = 0
     for line in io.StringIO(opening):
         if len(line) > MOST_LETTERS_IN_A_LINE:
             raise _line_too_long(name)
         lines.append(line)
-        letters += len(line)
-        if len(lines) >= (_OPENING_LINES if letters < _OPENING_LETTERS else _LEAST_OPENING_LINES):
+        length += len(line)
+        if len(lines) >= (_OPENING_LINES if length < _OPENING_LETTERS else _LEAST_OPENING_LINES):
             break
     return lines
 

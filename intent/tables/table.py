@@ -26,7 +26,7 @@ class Table:
     cells: pa.Table
     lines: Ints
     """The line of the file, counted from 1, on which each row starts."""
-    progress: float
+    progress: float = 1.0
     """The share of the file that ends with these rows."""
 
     def __len__(self) -> int:
