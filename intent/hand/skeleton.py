@@ -7,6 +7,9 @@ is +y and the palm faces -x. A bone's transform in its parent is its offset, the
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from intent.arrays import Floats
 from intent.hand.joints import JOINT_INDEX, REST_POSE
 
 Vector = tuple[float, float, float]
@@ -114,3 +117,15 @@ BONES: tuple[Bone, ...] = (
     *_finger("little", (0.0, -0.036, -0.077), -7, (0.033, 0.018, 0.021)),
 )
 BONE_INDEX = {bone.name: index for index, bone in enumerate(BONES)}
+
+
+def _zero_pose_heads() -> Floats:
+    heads = np.zeros((len(BONES), 3))
+    for index, bone in enumerate(BONES):
+        if bone.parent:
+            heads[index] = heads[BONE_INDEX[bone.parent]] + bone.offset_m
+    return heads - heads[BONE_INDEX["hand"], None]
+
+
+ZERO_POSE_HEADS_M = _zero_pose_heads()
+"""(bones, 3) where each bone starts, from the wrist, with every angle at 0. The arm's mesh is modelled so."""
