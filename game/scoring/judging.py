@@ -37,10 +37,11 @@ def judge(trial: Trial, reference: Reference) -> Quality:
     worst = int(penalties.argmax())
     concern, place = CONCERNS[worst], int(parts[worst].argmax())
     joint, where = reference.joints[place], (concern.feature, place)
+    signal_note = "" if seen.all() else f"Left out: {sentences.faults(*poor)}."
     words = [
         sentences.verdict(score, reference.kind),
         sentences.difference(joint, concern.feature, amounts(values)[where], amounts(centre)[where]),
-        "" if seen.all() else f"Left out: {sentences.faults(*poor)}.",
+        signal_note,
         sentences.VIRTUAL if trial.measured.virtual else "",
     ]
     strayed = concern.hint == "smaller" and reference.share[place] < _BYSTANDER_SHARE
@@ -54,8 +55,9 @@ def judge(trial: Trial, reference: Reference) -> Quality:
         body_part=body_part(joint),
         joint=joint,
         feature=sentences.FEATURE_NAMES[concern.feature],
+        signal_note=signal_note,
     )
 
 
 def unscored(trial: Trial, kind: ReferenceKind, sentence: str) -> Quality:
-    return Quality(None, sentence, "signal", kind, trial.measured.virtual)
+    return Quality(None, sentence, "signal", kind, trial.measured.virtual, signal_note=sentence)

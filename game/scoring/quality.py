@@ -45,3 +45,5 @@ class Quality:
     joint: str = ""
     feature: str = ""
     """With `joint`, what differs most from the reference."""
+    signal_note: str = ""
+    """The part of the sentence that says why the trial was not scored, or which joints were left out."""

@@ -22,6 +22,7 @@ FEATURE_NAMES = {
     Feature.TREMOR: "tremor",
 }
 _MOST_NAMED = 4
+_LONGEST_LABEL = 30
 
 
 def difference(joint: str, feature: Feature, amount: float, usual: float) -> str:
@@ -63,3 +64,10 @@ def _shown(feature: Feature, amount: float) -> str:
             return f"{amount:.2f}"
         case _:
             return f"{amount:.1f}°" if amount < 10 else f"{amount:.0f}°"
+
+
+def label(name: str) -> str:
+    """Return a user's name for something, short enough for a plot and never read as a formula there."""
+    words = spoken(name)
+    short = words if len(words) <= _LONGEST_LABEL else words[: _LONGEST_LABEL - 1] + "…"
+    return short.replace("$", r"\$")

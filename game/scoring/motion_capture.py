@@ -1,0 +1,123 @@
+"""Joint angles from OpenSim's MOT and STO, from C3D and from Vicon's CSV. Each file is one trial."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from game.scoring.trial_table import joint_name
+from intent.arrays import Floats
+from intent.errors import UserError
+from intent.tables.cells import letters
+from intent.tables.input_files import check_fits_in_memory
+from intent.tables.reading import Table, read_section
+
+_NOT_AN_ANGLE = re.compile(
+    r"_t[xyz]$|trans[_ ]?[xyz123]$|translation|force|moment|torque|activation|fiber|/speed$|_u$",
+    re.IGNORECASE,
+)
+_OTHER_RESULTS = re.compile(
+    r"force|activation|control|speed|velocit|accel|marker|power|length", re.IGNORECASE
+)
+_VICON_TITLES = ("devices", "joints", "modeloutputs", "segments", "trajectories", "events")
+_C3D_KEY = b"\x50"
+"""The second byte of every C3D file."""
+
+
+class Recording(NamedTuple):
+    time_s: Floats
+    joints: tuple[str, ...]
+    angles_deg: Floats
+
+
+def read_opensim(table: Table) -> Recording:
+    header = "\n".join(table.preamble)
+    if header.startswith("PathFileType"):
+        raise _only_markers(table.file)
+    time = table.find("time")
+    names = [name for name in table.names if name != time and not _NOT_AN_ANGLE.search(name)]
+    title = re.split(r"[\n,;\t]", header)[0]
+    # An analysis names what it holds in its title. Any other title may be a file's name, and says nothing.
+    if time is None or not names or (not re.search(r"[_./\\=]", title) and _OTHER_RESULTS.search(title)):
+        raise UserError(
+            f"{table.file} holds forces or other results, not joint angles. "
+            "Use the MOT file from OpenSim's Inverse Kinematics."
+        )
+    unit = re.search(r"inDegrees\s*=\s*(yes|no)|Angles are in (degrees|radians)", header, re.IGNORECASE)
+    if unit is None:
+        raise UserError(f"{table.file} does not give its unit. Add inDegrees=yes or no above endheader.")
+    angles = np.column_stack([table.numbers(name) for name in names])
+    in_degrees = (unit[1] or unit[2]).lower() in ("yes", "degrees")
+    coordinates = [name.removesuffix("/value").rpartition("/")[2] for name in names]
+    time_s = table.numbers(time)
+    return _recording(table.file, time_s, coordinates, angles if in_degrees else np.degrees(angles))
+
+
+def is_vicon_export(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        title, rate = file.readline(1 << 16), file.readline(1 << 16)
+    return letters(title) in _VICON_TITLES and letters(rate).isdecimal()
+
+
+def read_vicon(path: Path) -> Recording:
+    for table in filter(None, (read_section(path, title) for title in ("Model Outputs", "Joints"))):
+        units = {name: unit.lower() for name, unit in table.layout.units.items()}
+        names = [name for name in table.names if units.get(name) in ("deg", "rad", "°")]
+        frame, rate = table.find("frame"), re.search(r"[1-9]\d*(\.\d+)?", " ".join(table.preamble))
+        if names and frame and rate:
+            angles = [table.numbers(name) * (180 / np.pi if units[name] == "rad" else 1) for name in names]
+            return _recording(
+                path.name, table.numbers(frame) / float(rate[0]), names, np.column_stack(angles)
+            )
+    raise _only_markers(path.name)
+
+
+def read_c3d(path: Path) -> Recording:
+    """Read the points that `POINT:ANGLES` names as angles, as Plug-in Gait and its relatives write them."""
+    import ezc3d
+
+    damaged = UserError(f"{path.name} is not a C3D file, or is damaged. Export it again.")
+    check_fits_in_memory(path)
+    with path.open("rb") as file:
+        if file.read(2)[1:] != _C3D_KEY:
+            raise damaged
+    try:
+        recorded = ezc3d.c3d(str(path))
+    except (OSError, RuntimeError, ValueError, IndexError, MemoryError):
+        raise damaged from None
+    point = {
+        name: entry["value"] for name, entry in recorded["parameters"]["POINT"].items() if "value" in entry
+    }
+    # A parameter holds at most 255 labels; the rest are in LABELS2, LABELS3 and so on.
+    labels = [label for name in sorted(point) if name.startswith("LABELS") for label in point[name]]
+    points = recorded["data"]["points"][:3]
+    named = set(point.get("ANGLES", ()))
+    places = [at for at, label in enumerate(labels[: points.shape[1]]) if label in named or "Angle" in label]
+    if not places:
+        raise _only_markers(path.name)
+    rate_hz = float(recorded["header"]["points"]["frame_rate"])
+    if not rate_hz > 0 or not points.shape[2]:
+        raise damaged
+    angles = points[:, places].transpose(2, 1, 0).reshape(points.shape[2], -1)
+    in_radians = any(unit.lower().startswith("rad") for unit in point.get("ANGLE_UNITS", ()))
+    names = [f"{labels[at]} {axis}" for at in places for axis in "XYZ"]
+    time_s = np.arange(len(angles)) / rate_hz
+    return _recording(path.name, time_s, names, np.degrees(angles) if in_radians else angles)
+
+
+def _recording(file: str, time_s: Floats, names: list[str], angles_deg: Floats) -> Recording:
+    if not (np.diff(time_s) >= 0).all() or np.isnan(time_s).any():
+        raise UserError(f"In {file}, a time is missing or goes backwards. Export it again.")
+    # Vicon puts the subject before each name, which would keep one person's joints from matching another's.
+    joints = tuple(joint_name(name.rpartition(":")[2]) for name in names)
+    if len(set(joints)) < len(joints):
+        raise UserError(f"{file} has the same joint twice. Export one person's angles to each file.")
+    return Recording(time_s, joints, angles_deg)
+
+
+def _only_markers(file: str) -> UserError:
+    return UserError(
+        f"{file} holds only marker positions, not joint angles. Work out the angles first, with OpenSim's "
+        "Inverse Kinematics or a model such as Vicon's Plug-in Gait, and export those."
+    )

@@ -1,0 +1,30 @@
+"""Where `score` and `compare` may write, and how their pictures are saved."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from intent.errors import UserError
+from intent.output_files import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def check_outputs(table: Path, picture: Path | None, inputs: Sequence[Path]) -> None:
+    if picture and (picture.suffix.lower() not in PICTURE_SUFFIXES or picture.resolve() == table.resolve()):
+        raise UserError(f"The picture cannot be saved as {picture.name}. Name a PNG, SVG or PDF of its own.")
+    for source in inputs:
+        if table.exists() and source.exists() and table.samefile(source):
+            raise UserError(f"{table} holds the trials, and would be lost. Name another file to write.")
+        if source.is_dir() and table.resolve().is_relative_to(source.resolve()):
+            raise UserError(f"{table} would lie among the trials in {source}. Write it outside that folder.")
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    with replacing(path) as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A name in a script that the font lacks.
+        figure.savefig(scratch, dpi=110)
