@@ -38,7 +38,7 @@ def host_named(name: str) -> Host:
     except ValueError:
         pass
     # The resolver would read the slip 192.168.1 as 192.168.0.1, which is someone else's computer.
-    if not re.fullmatch(r"([\w-]+\.)*(?!0x)[\w-]*[^\W\d][\w-]*\.?", name, re.IGNORECASE):
+    if not re.fullmatch(r"([\w-]+\.)*(?!0x)[\w-]*[^\W\d][\w-]*\.?", name, re.ASCII | re.IGNORECASE):
         raise UserError(f"'{name}' is not a computer's address, such as 192.168.1.20.")
     try:
         found = socket.getaddrinfo(name, None, type=socket.SOCK_DGRAM)

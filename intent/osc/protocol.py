@@ -18,7 +18,9 @@ POSE = "/intent/pose"
 WEIGHTS = "/intent/weights"
 PLACEMENT = "/intent/placement"
 SIGNAL = "/intent/signal"
+SIDE = "/intent/side"
 JOINT_PREFIX = "/intent/joint/"
+EFFORT_PREFIX = "/intent/activation/"
 ACTIVATIONS = tuple(movement for movement in MOVEMENTS if movement != REST)
 SIGNALS: tuple[Signal, ...] = ("lost", "degraded", "ok")
 SIDES: tuple[Side, ...] = ("left", "right")
@@ -26,7 +28,7 @@ COUNTER_WRAP = 2**31
 
 # Some fifty messages more for each frame would swamp the simpler libraries, and nobody draws that fast.
 _SINGLES_GAP_S = 0.015
-_LARGEST_VALUE = 1e6
+LARGEST_VALUE = 1e6
 
 
 class IntentProtocol:
@@ -50,7 +52,7 @@ class IntentProtocol:
         )
         self._placement = Template([(PLACEMENT, (), 7)])
         self._joints = Template((JOINT_PREFIX + joint, (), 1) for joint in JOINTS)
-        self._efforts = Template((f"/intent/effort/{movement}", (), 1) for movement in ACTIVATIONS)
+        self._efforts = Template((EFFORT_PREFIX + movement, (), 1) for movement in ACTIVATIONS)
 
     def frame(self, intent: Intent, visible: bool) -> list[bytes]:
         if self._first_s is None:
@@ -86,7 +88,7 @@ class IntentProtocol:
 
 def finite(values: Floats) -> Floats:
     """Return values that a float32 holds, the others as 0: one NaN can wreck a Unity transform for good."""
-    return np.where(np.abs(values) <= _LARGEST_VALUE, values, 0.0)
+    return np.where(np.abs(values) <= LARGEST_VALUE, values, 0.0)
 
 
 @lru_cache(maxsize=32, typed=True)
@@ -102,6 +104,6 @@ def _name(address: str, name: str) -> bytes:
 def _state(side: Side, signal: Signal, visible: bool) -> bytes:
     return (
         _constant(SIGNAL, SIGNALS.index(signal))
-        + _constant("/intent/side", SIDES.index(side))
+        + _constant(SIDE, SIDES.index(side))
         + _constant("/intent/visible", int(visible))
     )

@@ -13,6 +13,7 @@ from intent.hand.movements import REST
 from intent.messages import Event, Intent, Signal
 from intent.osc.addresses import Endpoint, endpoint_named
 from intent.osc.protocol import IntentProtocol
+from intent.osc.vmc import VmcProtocol
 
 DEFAULT_PORTS = {"intent": 9000, "vmc": 39539}
 DEFAULT_DESTINATIONS = {protocol: (f"127.0.0.1:{port}",) for protocol, port in DEFAULT_PORTS.items()}
@@ -33,7 +34,7 @@ class Sender:
         self.destinations = tuple(
             dict.fromkeys(_destination(text, DEFAULT_PORTS[protocol]) for text in destinations)
         )
-        self._protocol = IntentProtocol(side)
+        self._protocol = IntentProtocol(side) if protocol == "intent" else VmcProtocol(side)
         # A socket each: packets for an absent computer queue up in their socket, and would fill a shared one.
         self._outlets = [(to.open_socket(), (str(to.host), to.port)) for to in self.destinations]
         self._visible = True
