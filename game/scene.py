@@ -18,6 +18,8 @@ Colour = tuple[float, float, float]
 """sRGB, 0 to 1."""
 
 TABLE_HEIGHT_M = -0.12
+MIDLINE_X_M = -0.16
+"""The middle of the body, across which the intact arm mirrors the missing one."""
 UNTURNED: Quaternion = (0.0, 0.0, 0.0, 1.0)
 AT_ORIGIN = Placement((0.0, 0.0, 0.0))
 
@@ -120,12 +122,16 @@ class Hud:
     camera: CameraView | None = None
     panel: Panel | None = None
     keys: str = ""
-    """A line that names the keys that work now."""
+    """A line or two that name the keys that work now."""
 
 
 Sound = Literal[
     "tick", "go", "success", "miss", "finish", "crack", "pour", "note1", "note2", "note3", "note4", "note5"
 ]
+
+Framing = Literal["hand", "table", "arm", "both", "front"]
+"""Close on the hand from its inner side; wide over the table; wide enough for the elbow, over a lower table;
+from the midline, for both arms; or straight along -z, for a hand on show at (0, 0.04, -0.1)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +139,6 @@ class Scene:
     limbs: tuple[Limb, ...] = ()
     props: tuple[Prop, ...] = ()
     hud: Hud = field(default_factory=Hud)
-    framing: Literal["hand", "table", "arm"] = "hand"
-    """Close on the hand, wide over the table, or wide enough for the elbow. It is fixed within a level."""
+    framing: Framing = "hand"
+    """It is fixed within a level."""
     appearance: Appearance = field(default_factory=Appearance)

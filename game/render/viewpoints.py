@@ -1,0 +1,89 @@
+"""Where the eye and the light are for each framing. Neither moves during a level."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from game.render.transforms import MIRROR, frustum, looking, placed, yawed
+from game.scene import MIDLINE_X_M, TABLE_HEIGHT_M, Framing, Vector
+from intent.arrays import Floats
+from intent.hand.joints import Side
+
+NARROWEST_ASPECT = 1.45
+"""A narrower window shows more above and below, so that nothing at the sides is lost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    target_m: Vector
+    distance_m: float
+    yaw_deg: float
+    """How far round to the left of the forearm the eye is."""
+    pitch_deg: float
+    field_deg: float
+    """The angle from the top of the picture to the bottom."""
+    lit_m: float
+    """The width of the region in which things cast shadows."""
+    table_height_m: float = TABLE_HEIGHT_M
+
+
+SHOTS: dict[Framing, Shot] = {
+    "hand": Shot((-0.005, 0.022, -0.06), 0.50, 46, 26, 36, 0.7),
+    "table": Shot((-0.08, -0.02, -0.13), 0.80, 10, 29, 38, 1.2),
+    "arm": Shot((0.0, 0.04, 0.04), 1.02, 64, 20, 38, 1.2, table_height_m=-0.32),
+    "both": Shot((MIDLINE_X_M, 0.0, -0.08), 0.66, 0, 31, 38, 1.0),
+    "front": Shot((0.0, 0.02, -0.1), 0.85, 0, 14, 30, 0.9, table_height_m=-0.2),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Eye:
+    view: Floats
+    """From the scene's axes, which are a right arm's, to the eye's. It mirrors for a left arm."""
+    projection: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Light:
+    to_map: Floats
+    """From the scene to the shadow map's x, y and depth, each 0 to 1."""
+    toward: Floats
+    span_m: float
+
+
+def _direction(yaw_deg: float, pitch_deg: float) -> Floats:
+    yaw, pitch = math.radians(yaw_deg), math.radians(pitch_deg)
+    return np.array([-math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
+
+
+def seen_from(side: Side) -> Floats:
+    """Return the matrix from the scene's axes to those of a patient who lacks that side."""
+    return MIRROR if side == "left" else np.eye(4)
+
+
+@lru_cache(maxsize=8)
+def eye_for(shot: Shot, side: Side, aspect: float) -> Eye:
+    target_m = np.array(shot.target_m)
+    view = looking(target_m + shot.distance_m * _direction(shot.yaw_deg, shot.pitch_deg), target_m)
+    up = math.tan(math.radians(shot.field_deg / 2)) * max(1.0, NARROWEST_ASPECT / aspect)
+    return Eye(seen_from(side) @ view, frustum(-up * aspect, up * aspect, -up, up))
+
+
+def light_on(centre_m: Vector, span_m: float, toward: Floats) -> Light:
+    view = looking(np.array(centre_m) + toward, np.array(centre_m))
+    to_map = placed((0.5, 0.5, 0.5 - 1 / span_m)) @ np.diag([1 / span_m, 1 / span_m, -1 / span_m, 1.0]) @ view
+    return Light(to_map, toward, span_m)
+
+
+@lru_cache(maxsize=8)
+def light_for(shot: Shot) -> Light:
+    """Return a high light from over the viewer's inner shoulder, which falls on the palm."""
+    return light_on(shot.target_m, shot.lit_m, _direction(shot.yaw_deg + 48, 56))
+
+
+def room_placement(shot: Shot) -> Floats:
+    """Return the matrix that puts the table under the scene, square to the viewer."""
+    x, _, z = shot.target_m
+    return placed((x, shot.table_height_m, z), yawed(-math.radians(shot.yaw_deg)))
