@@ -109,7 +109,7 @@ class Command:
 
 
 EventKind = Literal[
-    "level", "target", "repetition", "score", "pause", "resume", "stop", "prompt", "calibrated"
+    "level", "target", "repetition", "score", "pause", "resume", "stop", "prompt", "calibrated", "refused"
 ]
 
 
@@ -125,6 +125,7 @@ class Event:
     | `score` | `quality` or `level` | the trial, or the count of trials | 0 to 100 |
     | `prompt` | the movement to calibrate | the step, from 1 | its length in seconds |
     | `calibrated` | | the count of movements that work | |
+    | `refused` | the action of a command that could not be obeyed | | |
     """
 
     kind: EventKind

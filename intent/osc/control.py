@@ -19,6 +19,9 @@ NAMED: dict[str, Action] = {"/control/level": "level", "/control/trial/begin": "
 END_TRIAL = "/control/trial/end"
 
 MOST_COMMANDS_PER_S = 20.0
+_STOP = Command("stop")
+_SAME_STOP_S = 0.5
+"""Senders repeat a stop in case one is lost. Obeyed twice, it would also close the screen that follows it."""
 # No dots or slashes: what comes off the wire can never be taken for a file.
 _NAME = re.compile(rf"[A-Za-z0-9_+ -]{{1,{MOST_NAME_LETTERS}}}")
 
@@ -29,6 +32,8 @@ class ControlListener:
     def __init__(self, where: str, allowed: Sequence[str] = ()) -> None:
         self._listener = Listener(where, allowed)
         self._allowance = Allowance(MOST_COMMANDS_PER_S)
+        self._last: Command | None = None
+        self._last_s = 0.0
 
     @property
     def dropped(self) -> Counter[str]:
@@ -43,8 +48,11 @@ class ControlListener:
             command = _command(message)
             if command is None:
                 self.dropped["unknown"] += 1
-            elif self._allowance.take(now_s) or (command.action == "stop" and commands[-1:] != [command]):
+            elif command == _STOP == self._last and now_s - self._last_s < _SAME_STOP_S:
+                continue
+            elif self._allowance.take(now_s) or command == _STOP:
                 commands.append(command)
+                self._last, self._last_s = command, now_s
             else:
                 self.dropped["too frequent"] += 1
         return commands

@@ -29,11 +29,7 @@ class Sender:
     """It never blocks, and a destination that is down costs the others nothing."""
 
     def __init__(self, destinations: Sequence[str], protocol: str, side: Side) -> None:
-        if protocol not in DEFAULT_PORTS:
-            raise UserError(f"There is no protocol called '{protocol}': use {' or '.join(DEFAULT_PORTS)}.")
-        self.destinations = tuple(
-            dict.fromkeys(_destination(text, DEFAULT_PORTS[protocol]) for text in destinations)
-        )
+        self.destinations = destinations_named(destinations, protocol)
         self._protocol = IntentProtocol(side) if protocol == "intent" else VmcProtocol(side)
         # A socket each: packets for an absent computer queue up in their socket, and would fill a shared one.
         self._outlets = [(to.open_socket(), (str(to.host), to.port)) for to in self.destinations]
@@ -77,6 +73,12 @@ class Sender:
             for udp, address in self._outlets:
                 with suppress(OSError):
                     udp.sendto(packet, address)
+
+
+def destinations_named(texts: Sequence[str], protocol: str) -> tuple[Endpoint, ...]:
+    if protocol not in DEFAULT_PORTS:
+        raise UserError(f"There is no protocol called '{protocol}': use {' or '.join(DEFAULT_PORTS)}.")
+    return tuple(dict.fromkeys(_destination(text, DEFAULT_PORTS[protocol]) for text in texts))
 
 
 def _destination(text: str, default_port: int) -> Endpoint:

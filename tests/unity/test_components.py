@@ -99,7 +99,7 @@ def test_each_button_reaches_the_game_as_its_command(probe):
         assert eventually(lambda: listener.commands(0.0)) == [
             Command("level", "first_grips"), Command("start"), Command("pause"), Command("skip"),
             Command("calibrate"), Command("begin_trial", "close"), Command("end_trial", 0),
-            *[Command("stop")] * 3,
+            Command("stop"),
         ]  # fmt: skip
 
 

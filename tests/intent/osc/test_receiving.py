@@ -127,4 +127,4 @@ def test_a_flood_of_commands_is_thinned_but_a_stop_gets_through(port):
     with closing(ControlListener(str(port))) as control:
         post(port, bundle(*[message("/control/start")] * 100, *[message("/control/stop")] * 100))
         assert control.commands(0.0) == [*[Command("start")] * 20, Command("stop")]
-        assert control.dropped == {"too frequent": 179}
+        assert control.dropped == {"too frequent": 80}

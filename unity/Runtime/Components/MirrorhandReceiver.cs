@@ -44,6 +44,9 @@ namespace Mirrorhand
         public UnityEvent onResume = new UnityEvent();
         public UnityEvent onStop = new UnityEvent();
 
+        [Tooltip("A command could not be obeyed. mirrorhand's terminal says why.")]
+        public UnityEvent<string> onRefused = new UnityEvent<string>();
+
         [Header("Calibration")]
         [Tooltip("The movement to ask for, and for how many seconds.")]
         public UnityEvent<string, float> onPrompt = new UnityEvent<string, float>();
@@ -112,6 +115,7 @@ namespace Mirrorhand
                 case GameEventKind.Stop: onStop.Invoke(); break;
                 case GameEventKind.Prompt: onPrompt.Invoke(happened.Name, happened.Value); break;
                 case GameEventKind.Calibrated: onCalibrated.Invoke(happened.Number); break;
+                case GameEventKind.Refused: onRefused.Invoke(happened.Name); break;
             }
             EventReceived?.Invoke(happened);
         }

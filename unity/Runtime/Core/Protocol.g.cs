@@ -87,6 +87,7 @@ namespace Mirrorhand
         Stop,
         Prompt,
         Calibrated,
+        Refused,
     }
 
     public static class Protocol
@@ -119,6 +120,7 @@ namespace Mirrorhand
             "/game/stop",
             "/game/prompt",
             "/game/calibrated",
+            "/game/refused",
         };
     }
 }
