@@ -14,5 +14,7 @@ ADVICE = {
     "more_light": "More light, please.",
     "turn_arm": "Turn your arm so that the stickers face the camera.",
     "no_hand": "Show your hand to the camera.",
+    "face_palm": "Turn your palm toward the camera.",
+    "other_hand": "Show your own hand, nearest to the camera.",
     "whole_hand": "Keep your whole hand in the picture.",
 }

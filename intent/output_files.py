@@ -9,13 +9,17 @@ from pathlib import Path
 from intent.errors import UserError
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same name, which takes `path`'s place only if the block succeeds."""
+def check_writable(path: Path) -> None:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file to write.")
     if not path.parent.is_dir():
         raise UserError(f"The folder {path.parent} does not exist, so {path.name} cannot be written there.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same name, which takes `path`'s place only if the block succeeds."""
+    check_writable(path)
     if path.exists() and not path.is_file():
         yield path  # A pipe or a device such as /dev/null must be written to, not swapped for a file.
         return

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
+
+from intent.errors import UserError
+from intent.output_files import check_writable
 
 if TYPE_CHECKING:
     from intent.engine.kinds import Options
@@ -35,6 +39,11 @@ ControlOption = Annotated[
 ControlFromOption = Annotated[
     list[str] | None, Option("--control-from", metavar="ADDRESS", help="Also obey this other computer.")
 ]
+MapOption = Annotated[
+    list[str] | None, Option("--map", metavar="LABEL=MOVEMENT", help="Let a label drive this movement.")
+]
+ViewOption = Annotated[Literal["screen", "ar", "vr"], Option("--view", help="Where the limb is seen.")]
+HeadlessOption = Annotated[bool, Option("--headless", help="Open no window.")]
 JsonOption = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
@@ -60,3 +69,26 @@ def input_options(
         assets=shipped("assets"),
         cache=data_folder() / "networks",
     )
+
+
+def label_mapping(pairs: list[str] | None) -> dict[str, str]:
+    """Read each `LABEL=MOVEMENT`."""
+    from intent.hand.movements import MOVEMENTS
+    from intent.hand.spellings import movement_named
+
+    mapping = {}
+    for pair in pairs or []:
+        label, _, name = pair.rpartition("=")
+        movement = movement_named(name)
+        if not label or movement is None:
+            raise UserError(f"--map {pair} should be LABEL=MOVEMENT, with one of: {', '.join(MOVEMENTS)}.")
+        mapping[label.strip()] = movement
+    return mapping
+
+
+def refuse_to_overwrite(output: Path, inputs: Sequence[str], files: Sequence[Path] = ()) -> None:
+    """Stop, before any work, if the output is one of the files being read or has no folder to go in."""
+    check_writable(output)
+    for path in (*(Path(text.partition(":")[2]) for text in inputs), *files):
+        if output.exists() and path.is_file() and output.samefile(path):
+            raise UserError(f"{output} is being read, so it cannot be written too. Choose another name.")

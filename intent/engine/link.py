@@ -28,6 +28,10 @@ class Setup:
     """The other computers whose commands are taken."""
     picture: str | None = None
     """A camera number or video to show behind the limb, where no input already has one."""
+    will_calibrate: bool = False
+    """Start even if the model does not cover every input; such an input is silent until calibrated."""
+    seed: int = 0
+    """Which simulated person `sim` is."""
 
 
 class Link(Trainer, Protocol):
@@ -44,6 +48,13 @@ class Link(Trainer, Protocol):
     @property
     def start_s(self) -> float:
         """The engine's time when it began: the first recording's own, or else 0."""
+
+    @property
+    def live(self) -> bool:
+        """A device or camera is among the inputs, so time cannot be hurried."""
+
+    def begin(self, clock_s: float) -> None:
+        """For a run in real time, tie `start_s` to this reading of `time.perf_counter`."""
 
     def step(self, now_s: float) -> Sequence[Intent]:
         """Return the intents since the last step, oldest first."""

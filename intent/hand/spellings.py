@@ -45,4 +45,4 @@ _BY_LETTERS = {_letters(movement): movement for movement in MOVEMENTS} | {
 def movement_named(label: str) -> str | None:
     """Return the movement that a label means (`Hand Close + Pronate` is `close+pronation`), or None."""
     parts = [_BY_LETTERS.get(_letters(part), "") for part in label.split("+")]
-    return "+".join(parts) if all(parts) else None
+    return "+".join(sorted(set(parts), key=MOVEMENTS.index)) if all(parts) else None

@@ -1,12 +1,14 @@
 """One person's calibration: a section for each kind of input."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from numpy.typing import NDArray
 
 from intent.calibration.signal_check import SignalCheck
+from intent.errors import UserError
+from intent.hand.spellings import movement_named
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,29 @@ class Model:
     """Labels that the user gave another movement than their spelling implies."""
     name: str = "the model"
     """What messages call it: the name of the file it came from."""
+
+    def movement_of(self, label: str) -> str:
+        """Return the movement that a label drives, or the label itself if it has no pose."""
+        return self.mapping.get(label) or movement_named(label) or label
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(label for section in self.sections.values() for label in section.labels))
+
+    def labels_without_pose(self) -> list[str]:
+        return [label for label in self.labels if movement_named(self.movement_of(label)) is None]
+
+    def with_mapping_checked(self, mapping: Mapping[str, str]) -> "Model":
+        """Return the model with these labels, in any letter case, driving other movements."""
+        spelt = {label.casefold(): label for label in self.labels}
+        for label in mapping:
+            if label.casefold() not in spelt:
+                raise UserError(
+                    f"There is no label '{label}' to map. The labels are: {', '.join(self.labels)}."
+                )
+        kept = {label: movement for label, movement in self.mapping.items() if label not in mapping}
+        return replace(self, mapping=kept | {spelt[label.casefold()]: to for label, to in mapping.items()})
+
+    def merged_with(self, other: "Model") -> "Model":
+        """Return both models' sections; `other` wins where both have one."""
+        return Model({**self.sections, **other.sections}, {**self.mapping, **other.mapping}, other.name)

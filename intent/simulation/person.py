@@ -1,5 +1,7 @@
 """A simulated person who follows prompts late and unevenly, and corrects by watching the hand."""
 
+import math
+import threading
 from collections import deque
 from collections.abc import Mapping
 
@@ -17,6 +19,7 @@ TICK_S = 0.01
 WOBBLE = 0.04
 """The spread of effort about what was meant, as a share of it."""
 _REMEMBERED_TICKS = 1000
+_KEYS_RULE_S = 8.0
 _CORRECTION_PER_S = 1.2
 _CLOSE_ENOUGH_DEG = 2.5
 _APPROACH_S = 0.9
@@ -38,7 +41,9 @@ class SimulatedPerson:
         self.seed = seed
         self.control = Control()
         self.keys: Mapping[str, float] = {}
-        """Effort that someone at the keyboard is making; while there is any, prompts are ignored."""
+        """The effort that someone at the keyboard is making. It overrides the prompts."""
+        self._keys_rule_until_s = -math.inf
+        self._lock = threading.Lock()
         self._random = np.random.default_rng([seed, 1])
         self._unheard: deque[tuple[float, Prompt]] = deque()
         self._prompt = Prompt()
@@ -57,24 +62,29 @@ class SimulatedPerson:
         self._seen = None if intent is None else _vector(intent.posture)
 
     def effort(self, time_s: Floats) -> Floats:
-        """Return (times, `SINGLE_MOVEMENTS`) effort, 0 to 1, at rising times within ten seconds of the latest."""
+        """Return (times, `SINGLE_MOVEMENTS`) effort, 0 to 1. Times rise, and span under ten seconds."""
         ticks = np.floor(time_s / TICK_S).astype(np.int64)
-        first = int(ticks[0]) if self._next_tick is None else self._next_tick
-        self._next_tick = max(first, int(ticks[-1]) + 1)
-        for tick in range(max(first, self._next_tick - _REMEMBERED_TICKS), self._next_tick):
-            self._history.append(self._advance(tick * TICK_S))
-        back = np.maximum(ticks - self._next_tick, -len(self._history))
-        return np.array([self._history[index] for index in back.tolist()])
+        with self._lock:  # Live, the simulated camera asks from a thread of its own.
+            first = int(ticks[0]) if self._next_tick is None else self._next_tick
+            self._next_tick = max(first, int(ticks[-1]) + 1)
+            for tick in range(max(first, self._next_tick - _REMEMBERED_TICKS), self._next_tick):
+                self._history.append(self._advance(tick * TICK_S))
+            back = np.maximum(ticks - self._next_tick, -len(self._history))
+            recent = np.array([self._history[index] for index in range(back[0], back[-1] + 1)])
+        efforts: Floats = recent[back - back[0]]
+        return efforts
 
     def _advance(self, now_s: float) -> Floats:
         while self._unheard and self._unheard[0][0] <= now_s:
             self._prompt = self._unheard.popleft()[1]
-        self._effort = self._effort + (self._meant() - self._effort) * (TICK_S / MUSCLE_LAG_S)
+        self._effort = self._effort + (self._meant(now_s) - self._effort) * (TICK_S / MUSCLE_LAG_S)
         self._wobble += -0.03 * self._wobble + 0.25 * WOBBLE * self._random.standard_normal()
         return np.minimum(self._effort * (1 + self._wobble), 1.0)
 
-    def _meant(self) -> Floats:
+    def _meant(self, now_s: float) -> Floats:
         if any(self.keys.values()):
+            self._keys_rule_until_s = now_s + _KEYS_RULE_S
+        if now_s < self._keys_rule_until_s:
             return _vector(self.keys)
         asked = _vector(self._prompt.posture)
         if self._seen is None or self._prompt.resting:

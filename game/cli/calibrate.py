@@ -1,0 +1,91 @@
+"""`mirrorhand calibrate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from game.cli import options as shared
+from intent.errors import UserError
+
+if TYPE_CHECKING:
+    from intent.engine.link import Setup
+    from intent.learning.model import Model
+
+
+def command(
+    sources: shared.InputsArgument,
+    output: shared.OutputOption,
+    cues: shared.CuesOption = None,
+    method: shared.MethodOption = None,
+    mapping: shared.MapOption = None,
+    camera: shared.CameraOption = None,
+    movements: Annotated[
+        str | None,
+        Option(metavar="LIST", help="What a live calibration asks for: open,close,close+pronation."),
+    ] = None,
+    refresh: Annotated[Path | None, Option(metavar="MODEL", help="Adjust this model in ten seconds.")] = None,
+    teach: Annotated[bool, Option("--teach", help="Let a camera on the intact hand give the cues.")] = False,
+    rate: shared.RateOption = None,
+    channels: shared.ChannelsOption = None,
+    side: shared.SideOption = "right",
+    headless: Annotated[bool, Option("--headless", help="Calibrate `sim` with no window.")] = False,
+) -> None:
+    """Learn a model from recordings, or from a live input guided on screen."""
+    from dataclasses import replace
+
+    from game.cli.printing import progress_bar, say
+    from game.signal_findings import findings
+    from intent.engine.link import Setup
+    from intent.engine.offline import calibrate_recordings, is_recording
+    from intent.learning.model import Model
+    from intent.learning.model_file import load_model, save_model
+    from intent.sources.cue_files import read_cues
+
+    shared.refuse_to_overwrite(output, sources, [cues] if cues else [])
+    earlier = load_model(refresh) if refresh else Model()
+    mapped = shared.label_mapping(mapping)
+    options = shared.input_options(method=method, rate_hz=rate, channels=channels, camera=camera, side=side)
+    start = replace(earlier, mapping={**earlier.mapping, **mapped})
+    setup = Setup(tuple(sources), start, options, will_calibrate=True)
+    if all(map(is_recording, sources)):
+        with progress_bar("Calibrating") as progress:
+            model = calibrate_recordings(setup, read_cues(cues) if cues else None, bool(refresh), progress)
+    elif cues:
+        raise UserError("A live input is guided on screen, so it takes no --cues. Leave them out.")
+    else:
+        model = _guided(setup, movements, bool(refresh), teach, headless)
+    model = model.with_mapping_checked(mapped)
+    save_model(model, output)
+    for line in findings(model):
+        say(line)
+    if unposed := model.labels_without_pose():
+        say(f"No pose is known for {', '.join(unposed)}. To move the hand, add --map LABEL=MOVEMENT.")
+    say(f"Saved {output}.")
+
+
+def _guided(setup: "Setup", listed: str | None, refresh: bool, teach: bool, headless: bool) -> "Model":
+    from game.guided_calibration import GuidedCalibration
+    from game.play.stage import open_stage
+    from game.scene import Appearance
+    from intent.calibration.schedule import USUAL_MOVEMENTS
+    from intent.engine.teaching import TAUGHT
+    from intent.hand.spellings import movement_named
+
+    known = [label for section in setup.model.sections.values() for label in section.check.working]
+    asked = [name.strip() for name in listed.split(",") if name.strip()] if listed else None
+    movements = [movement_named(name) or name for name in asked] if asked else known or list(USUAL_MOVEMENTS)
+    with open_stage(setup, headless=headless) as stage:
+        if headless and stage.link.live:
+            raise UserError("A person has to see the prompts, so a live calibration cannot be --headless.")
+        calibration = GuidedCalibration(
+            stage.link,
+            TAUGHT if teach else movements,
+            refresh=refresh,
+            taught=teach,
+            appearance=Appearance(setup.options.side),
+        )
+        stage.run(calibration)
+    if calibration.model is None:
+        raise UserError(calibration.failure or "The calibration was not finished, so nothing was saved.")
+    return calibration.model

@@ -1,0 +1,26 @@
+"""`mirrorhand decode`"""
+
+from game.cli import options as shared
+
+
+def command(
+    source: shared.InputArgument,
+    output: shared.OutputOption,
+    model: shared.ModelsOption = None,
+    method: shared.MethodOption = None,
+    rate: shared.RateOption = None,
+    channels: shared.ChannelsOption = None,
+    camera: shared.CameraOption = None,
+    side: shared.SideOption = "right",
+) -> None:
+    """Turn a recording into intents, as CSV."""
+    from game.cli.printing import progress_bar, say
+    from intent.engine.decoded_table import write_decoded
+    from intent.engine.link import Setup
+    from intent.learning.model_file import load_models
+
+    shared.refuse_to_overwrite(output, [source], model or [])
+    options = shared.input_options(method=method, rate_hz=rate, channels=channels, camera=camera, side=side)
+    with progress_bar("Decoding") as progress:
+        rows = write_decoded(Setup((source,), load_models(model or []), options), output, progress)
+    say(f"Wrote {rows:,} rows to {output}.")

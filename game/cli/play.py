@@ -1,0 +1,66 @@
+"""`mirrorhand play`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from game.cli import options as shared
+
+if TYPE_CHECKING:
+    from game.exercises.results import LevelResult
+
+
+def command(
+    level: Annotated[
+        str, Argument(metavar="[LEVEL]", help="A name from `mirrorhand levels`, or a file.")
+    ] = "match",
+    inputs: shared.InputsOption = None,
+    model: shared.ModelsOption = None,
+    view: shared.ViewOption = "screen",
+    osc: shared.OscOption = None,
+    protocol: shared.ProtocolOption = "intent",
+    control: shared.ControlOption = None,
+    control_from: shared.ControlFromOption = None,
+    headless: shared.HeadlessOption = False,
+    screenshot: Annotated[Path | None, Option(metavar="PNG", help="Save a picture of the play.")] = None,
+    cues: shared.CuesOption = None,
+    mapping: shared.MapOption = None,
+    method: shared.MethodOption = None,
+    rate: shared.RateOption = None,
+    channels: shared.ChannelsOption = None,
+    camera: shared.CameraOption = None,
+    side: shared.SideOption = "right",
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Play a level. With no --input, the keyboard moves the hand."""
+    from game.cli.printing import print_json
+    from game.exercises.level import load_level
+    from game.play.single_level import play_level
+    from intent.engine.link import Setup
+    from intent.learning.model_file import load_models
+
+    if screenshot:
+        shared.refuse_to_overwrite(screenshot, inputs or [], model or [])
+    setup = Setup(
+        inputs=tuple(inputs or ["keys"]),
+        model=load_models(model or []).with_mapping_checked(shared.label_mapping(mapping)),
+        options=shared.input_options(
+            method=method, rate_hz=rate, channels=channels, camera=camera, side=side
+        ),
+        osc=tuple(osc or ()),
+        protocol=protocol,
+        control=control,
+        control_from=tuple(control_from or ()),
+    )
+    result = play_level(
+        load_level(level), setup, view=view, headless=headless, screenshot=screenshot, cues=cues
+    )
+    if as_json:
+        print_json(result.as_json())
+    else:
+        print(summary(result))
+
+
+def summary(result: "LevelResult") -> str:
+    return f"{result.title}: {result.completed} of {result.trials} completed, score {result.score:.0f}."

@@ -1,0 +1,57 @@
+"""One level played by itself, outside a session."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from game.exercises.level import Level, exercise_named
+from game.exercises.results import LevelResult
+from game.exercises.run import LevelRun
+from game.play.loop import Attendant
+from game.play.stage import ViewName, open_stage
+from game.scene import Appearance
+from intent.calibration.cues import Labels
+from intent.engine.inputs import open_input
+from intent.engine.link import Setup
+from intent.engine.offline import is_recording, own_cues
+from intent.errors import UserError
+from intent.simulation.person import SimulatedPerson
+from intent.sources.cue_files import read_cues
+
+
+def _labels_to_follow(setup: Setup, cue_file: Path | None) -> Labels | None:
+    """Return the first recording's labels as movements. They go to the level only, never to the engine."""
+    recording = next(filter(is_recording, setup.inputs), None)
+    cues = read_cues(cue_file) if cue_file else None
+    if cues is None and recording:
+        with closing(open_input(recording, setup.options, SimulatedPerson())) as source:
+            cues = own_cues(source)
+    if not isinstance(cues, Labels):
+        return None
+    names, rows = np.unique(cues.labels, return_inverse=True)
+    return replace(cues, labels=np.array([setup.model.movement_of(name) for name in names.tolist()])[rows])
+
+
+def play_level(
+    level: Level,
+    setup: Setup,
+    *,
+    view: ViewName = "screen",
+    headless: bool = False,
+    screenshot: Path | None = None,
+    cues: Path | None = None,
+    attendants: Sequence[Attendant] = (),
+) -> LevelResult:
+    exercise = exercise_named(level.exercise)
+    labels = _labels_to_follow(setup, cues) if exercise.from_recording else None
+    if not exercise.needs_sensor:
+        setup = replace(setup, inputs=("keys",))
+    with open_stage(setup, level.movements, view=view, headless=headless) as stage:
+        run = LevelRun(level, stage.link.movements, cues=labels, appearance=Appearance(setup.options.side))
+        if run.problem:
+            raise UserError(run.problem)
+        stage.run(run, attendants, screenshot)
+    return run.result

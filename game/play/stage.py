@@ -1,0 +1,123 @@
+"""Sets an engine and a view up for a command, and runs an activity on them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from game.activity import Activity
+from game.play.loop import Attendant, Unattended, run_hurried, run_in_real_time
+from game.play.photographer import Photographer
+from game.scene import Hud, Panel, Scene
+from game.words import text
+from intent.engine.engine import Engine
+from intent.engine.inputs import kind_and_place
+from intent.engine.link import Link, Setup
+from intent.engine.offline import with_simulation_calibrated
+from intent.engine.process import EngineProcess
+from intent.errors import UserError
+
+if TYPE_CHECKING:
+    from game.render.view import View
+
+ViewName = Literal["screen", "ar", "vr"]
+
+_NOTICE_EVERY_S = 0.25
+
+
+@dataclass
+class Stage:
+    link: Link
+    view_name: ViewName
+    view: "View | None"
+    """The open window, if there is one."""
+    hurried: bool
+    steered: bool
+
+    def run(
+        self, activity: Activity, attendants: Sequence[Attendant] = (), screenshot: Path | None = None
+    ) -> None:
+        """Run the activity to its end. With no window, a stand-in presses the patient's keys."""
+        photographer = Photographer(self.link)
+        attendants = [*attendants, *[photographer] * bool(screenshot)]
+        if self.hurried:
+            run_hurried(activity, self.link, attendants)
+        else:
+            run_in_real_time(activity, self.link, [self._patient(), *attendants])
+        if screenshot:
+            with ExitStack() as stack:
+                view = self.view or stack.enter_context(closing(_open_view(self.view_name, headless=True)))
+                view.draw(*photographer.moment)
+                view.screenshot(screenshot)
+
+    def _patient(self) -> Attendant:
+        if self.view is None:
+            return Unattended()
+        from game.play.window import Window
+
+        return Window(self.view, self.link, steered=self.steered, pictured=self.view_name == "ar")
+
+
+def _open_view(name: ViewName, headless: bool) -> "View":
+    from game.render.screen import WindowView, has_display
+
+    if headless:
+        from game.render.headless import HeadlessView
+
+        return HeadlessView()
+    if not has_display():
+        raise UserError("There is no screen to open a window on. Use --headless, or run this on a desktop.")
+    return WindowView()
+
+
+class _Notice:
+    """Keeps a window alive and informative while the simulated arm is calibrated."""
+
+    def __init__(self, view: "View | None") -> None:
+        self._view = view
+        self._shown_s = 0.0
+
+    def __call__(self, share: float) -> None:
+        if self._view and time.perf_counter() - self._shown_s > _NOTICE_EVERY_S:
+            import pygame
+
+            if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
+                raise KeyboardInterrupt
+            self._view.draw(Scene(hud=Hud(panel=Panel(text("calibration.simulated"), figure=f"{share:.0%}"))))
+            self._shown_s = time.perf_counter()
+
+
+@contextmanager
+def open_stage(
+    setup: Setup,
+    movements: Sequence[str] = (),
+    *,
+    view: ViewName = "screen",
+    headless: bool = False,
+    real_time: bool = False,
+) -> Iterator[Stage]:
+    """Start the engine and, unless `headless`, the window.
+
+    A simulated input with no model is first calibrated on `movements`, if any are given. Headless, recordings
+    and the simulated arm are hurried through in this process, unless `real_time`.
+    """
+    places = [kind_and_place(each) for each in setup.inputs]
+    steered = any(kind == "keys" or where == "sim" for kind, where in places)
+    if view == "ar" and not setup.picture:
+        setup = replace(setup, picture="0")
+    with ExitStack() as stack:
+        window = None if headless else stack.enter_context(closing(_open_view(view, headless=False)))
+        if movements:
+            setup = with_simulation_calibrated(setup, movements, _Notice(window))
+        hurried = headless and not real_time and not setup.control
+        link: Link
+        if hurried:
+            link = stack.enter_context(Engine(setup))
+            hurried = not link.live
+        if not hurried:
+            if headless:
+                stack.close()
+            link = stack.enter_context(EngineProcess(setup))
+        yield Stage(link, view, window, hurried, steered)
