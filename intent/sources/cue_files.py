@@ -1,5 +1,6 @@
 """Reads what a person was asked to do from a table."""
 
+import re
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from pathlib import Path
@@ -12,13 +13,14 @@ from intent.errors import UserError
 from intent.hand.movements import REST
 from intent.hand.spellings import movement_named
 from intent.sources.time_column import find_time_column, first_row_back_in_time
-from intent.tables.cells import NUMBER, letters, tidy
+from intent.tables.cells import MOST_LETTERS, NUMBER, letters, tidy
 from intent.tables.reading import Table, read_table
-from intent.tables.table import MOST_LETTERS
 
 LABEL_SPELLINGS = ("label", "labels", "movement", "gesture", "class", "restimulus", "stimulus", "cue")
 REPETITION_SPELLINGS = ("rep", "repetition", "rerepetition", "reps")
 MOST_LABELS = 500
+
+_ROW_NUMBERS = re.compile(r"column 1|Unnamed: 0")  # As pandas and R save them.
 
 
 def read_cues(path: Path) -> Cues:
@@ -35,7 +37,8 @@ def read_cues(path: Path) -> Cues:
     if label := table.find(*LABEL_SPELLINGS):
         return labels_from([label_changes(table, label, time_s)], path.name)
     others = (time.name, table.find(*REPETITION_SPELLINGS))
-    names = tuple(name for name in table.names if name not in others and table.holds_numbers(name))
+    named = [name for name in table.names if name not in others and not _ROW_NUMBERS.fullmatch(name)]
+    names = tuple(name for name in named if table.holds_numbers(name))
     if not names:
         raise UserError(f"{path.name} has no label column and no column of numbers to predict. Add one.")
     return Amounts(time_s, names, np.column_stack([table.numbers(name) for name in names]))

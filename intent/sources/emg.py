@@ -1,5 +1,6 @@
 """Opens whatever follows `emg:`. Each reader's library is loaded only when it is needed."""
 
+import importlib
 import re
 from pathlib import Path
 
@@ -7,6 +8,19 @@ from intent.errors import UserError
 from intent.sources.emg_limits import check_rate
 from intent.sources.live_emg import Device, LiveEmg
 from intent.sources.source import EmgSource
+
+_DEVICES = {
+    "brainflow": "BrainFlowDevice",
+    "lsl": "LslDevice",
+    "osc": "OscDevice",
+    "serial": "SerialDevice",
+}
+"""Each is a class in the module `NAME_device`, given what follows `NAME/`."""
+
+
+def is_device(where: str) -> bool:
+    """Say whether this names a live device, without opening it. A file of the same name wins."""
+    return where.partition("/")[0].lower() in _DEVICES and not Path(where).is_file()
 
 
 def open_emg(where: str, rate_hz: float | None = None, channels: tuple[str, ...] = ()) -> EmgSource:
@@ -16,8 +30,8 @@ def open_emg(where: str, rate_hz: float | None = None, channels: tuple[str, ...]
     if rate_hz is not None:
         check_rate(f"{where}, by --rate,", rate_hz)
     path = Path(where).expanduser()
-    if not path.is_file() and (device := _device(where)):
-        return LiveEmg(device, rate_hz, channels)
+    if is_device(where):
+        return LiveEmg(_device(where), rate_hz, channels)
     if xdf := re.fullmatch(r"(?is)(.*\.xdfz?)(?:/(.*))?", str(path) if path.is_file() else where):
         from intent.sources.xdf_files import open_xdf
 
@@ -35,23 +49,8 @@ def open_emg(where: str, rate_hz: float | None = None, channels: tuple[str, ...]
     return open_emg_table(path, rate_hz, channels)
 
 
-def _device(where: str) -> Device | None:
-    kind, _, place = where.partition("/")
-    match kind.lower():
-        case "brainflow":
-            from intent.sources.brainflow_device import BrainFlowDevice
-
-            return BrainFlowDevice(place)
-        case "lsl":
-            from intent.sources.lsl_device import LslDevice
-
-            return LslDevice(place)
-        case "osc":
-            from intent.sources.osc_device import OscDevice
-
-            return OscDevice(place)
-        case "serial":
-            from intent.sources.serial_device import SerialDevice
-
-            return SerialDevice(place)
-    return None
+def _device(where: str) -> Device:
+    name, _, place = where.partition("/")
+    module = importlib.import_module(f"intent.sources.{name.lower()}_device")
+    device: Device = getattr(module, _DEVICES[name.lower()])(place)
+    return device

@@ -17,7 +17,8 @@ from intent.tables.layout import Layout
 from intent.tables.reading import Table
 
 _DECLARED_RATE = re.compile(
-    r"sampl\w{0,3}[ _]?(?:rate|freq[a-z]*)(?:_?hz)?\W{0,5}(?:hz\W{1,5})?(\d+(?:\.\d+)?(?:e[-+]?\d\d?\d?)?) ?(k?)",
+    r"sampl\w{0,3}[ _]?(?:rate|freq[a-z]*)(?:_?hz)?\W{0,5}(?:hz\W{1,5})?"
+    r"(\d+(?:\.\d+)?(?:e[-+]?\d\d?\d?)?) ?(k?)",
     re.IGNORECASE,
 )
 

@@ -49,9 +49,11 @@ class LiveClock:
         span_s = kept * self._period_s
         self._room_s -= span_s
         lag_s = now_s - (self._stamp_s + span_s)
-        if kept < count or max(lag_s, waited_s - self._period_s) > LONGEST_BURST_S:
-            self.doubt(now_s)
+        interrupted = kept < count or waited_s - self._period_s > LONGEST_BURST_S
+        if interrupted:
             self._marks.clear()
+        if interrupted or lag_s > LONGEST_BURST_S:
+            self.doubt(now_s)
             start_s, end_s = max(self._stamp_s, now_s - span_s), now_s
         else:
             stretch = min(max(lag_s, 0.0) / _CATCHING_UP_S, _MOST_STRETCH)

@@ -75,7 +75,7 @@ class LslDevice:
         self._columns, self._inlet = Columns(names, muscles, count), inlet
 
     def poll(self, now_s: float) -> Floats | None:
-        chunks = []
+        chunks: list[Floats] = []
         try:
             while self._inlet is not None and len(chunks) < _MOST_PULLS and self._inlet.samples_available():
                 values, stamps_s = self._inlet.pull_chunk(0.0, _SAMPLES_A_PULL)

@@ -38,6 +38,7 @@ class EmgRecording:
         self._batches = batches
         self._cues = cues
         self._shares = (0.0, 0.0)
+        self._row, self._next_s = 0, 0.0
         self._next_batch()
         if self.finished:
             raise UserError(f"{name} has no sample with a number in every channel. Check --channels.")

@@ -3,23 +3,29 @@
 import re
 import unicodedata
 
+MOST_LETTERS = 500
+"""In a cell that is read as text. Arrays of text are as wide as their longest cell."""
+
 MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null"})
 
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
-# Text that starts with apostrophes is guarded too, so that taking one off always gives back what was written.
-_FORMULA = re.compile(r"['\s]*[=+\-@]")
+# A spreadsheet set to another separator starts a cell after a semicolon, tab or line end too. Text that
+# starts with apostrophes is also guarded, so that taking one off always gives back what was written.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"(?=['\s]*+[=+\-@])"
+_TO_GUARD = re.compile(_CELL_START + _FORMULA)
+_GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 def tidy(text: str) -> str:
     """Return a cell's text as it was meant: no padding, no formula guard, one spelling of each accent."""
-    text = unicodedata.normalize("NFC", text.replace("\0", "").strip())
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return _GUARD.sub("", unicodedata.normalize("NFC", text.replace("\0", "").strip()[: 2 * MOST_LETTERS]))
 
 
 def guarded(text: str) -> str:
     """Return text that a spreadsheet will show, and never run."""
-    return f"'{text}" if _FORMULA.match(text) and not NUMBER.fullmatch(text) else text
+    return text if NUMBER.fullmatch(text) else _TO_GUARD.sub("'", text)
 
 
 def letters(name: str) -> str:

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 from intent.errors import UserError
@@ -36,7 +35,6 @@ class Layout:
     units: dict[str, str]
     """By column, where a row below the header gives them."""
     has_header: bool
-    starts_with_number: bool
     preamble: tuple[str, ...]
     first_row: int
     """How many lines come before the first row of values."""
@@ -49,7 +47,8 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith(COMMENT_MARKS)
+        """A row of values may also start with `#`, as a patient's number can."""
+        return self.cells[0].startswith(COMMENT_MARKS) and not any(map(NUMBER.fullmatch, self.cells[1:]))
 
     @property
     def filled(self) -> int:
@@ -108,7 +107,7 @@ class _Body:
         if numbers != [str(first + step) for step in range(len(numbers))] or len(numbers) < 2:
             return False
         worded = self.lead_of_numbers(row) < len(numbers)
-        return worded or (row is self.rows[0] and first == 0 and len(numbers) > 3)
+        return worded or (row is self.rows[0] and first == 0 and (len(numbers) > 3 or not row.cells[0]))
 
 
 def _lead_of_numbers(cells: Iterable[str]) -> int:
@@ -138,7 +137,6 @@ def find_layout(lines: list[str], file: str) -> Layout:
         places=places,
         units={name: units[place] for name, place in places.items() if place < len(units)},
         has_header=header is not None,
-        starts_with_number=0 in body.numeric,
         preamble=tuple(line.strip() for line in lines[: body.rows[top].line]),
         first_row=body.rows[first].line,
     )
@@ -196,7 +194,9 @@ def _names(body: _Body, header: int) -> tuple[list[str], int]:
     if above.line + 1 != body.rows[header].line or (above.filled < 2 and above.cells[0]):
         return names, header
     groups = [tidy(cell) for cell in above.cells] + [""] * len(names)
-    spread = accumulate(groups, lambda left, group: group or left)
+    spread: list[str] = []
+    for group in groups:
+        spread.append(group or (spread[-1] if spread else ""))
     joined = [
         f"{group} {name}".strip() if name else own
         for own, group, name in zip(groups, spread, names, strict=False)

@@ -9,11 +9,8 @@ import pyarrow.compute as pc
 
 from intent.arrays import Floats, Ints, Texts
 from intent.errors import UserError
-from intent.tables.cells import MISSING, letters, tidy
+from intent.tables.cells import MISSING, MOST_LETTERS, letters, tidy
 from intent.tables.layout import Layout
-
-MOST_LETTERS = 500
-"""In a cell that is read as text. Arrays of text are as wide as their longest cell."""
 
 _NUMBER_LIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)]?|-?nan", re.IGNORECASE)
 

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from intent.errors import UserError
+from intent.sources.cue_files import labels_between, read_cues
+
+
+def cues_in(tmp_path, text):
+    (tmp_path / "cues.csv").write_text(text, encoding="utf-8")
+    return read_cues(tmp_path / "cues.csv")
+
+
+def test_each_label_holds_until_the_next(tmp_path):
+    cues = cues_in(tmp_path, "Time (ms);Movement\n1000;Rest\n2500;Close\n4000;\n5000;REST.\n")
+    assert cues.at(np.array([0, 1, 3, 4.5, 9])).tolist() == ["", "Rest", "Close", "", "Rest"]
+
+
+def test_labels_that_differ_by_a_sign_or_digit_stay_apart(tmp_path):
+    assert cues_in(tmp_path, "time_s,label\n0,x+\n1,x-\n2,1\n3,1.0\n4,10\n").names == ("x+", "x-", "1", "10")
+
+
+def test_columns_of_numbers_are_amounts_to_predict(tmp_path):
+    cues = cues_in(tmp_path, ",time_s,index,thumb,note\n0,0,0.5,1,a\n1,1,,2,b\n")
+    assert cues.names == ("index", "thumb")
+    np.testing.assert_array_equal(cues.values, [[0.5, 1], [np.nan, 2]])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("when,label\n0,rest\n", "no time_s column"),
+        ("time_s,note\n0,hello\n", "no label column"),
+        ("time_s,label\n0,rest\n,close\n", "line 3, column time_s: the empty cell"),
+        ("time_s,label\n0,rest\n5,close\n2,rest\n", "line 4.*Sort the rows"),
+        ("time_s,index\n0,1\n1,2\n2,much\n", "line 4, column index: 'much'"),
+        ("time_s,label\n" + "".join(f"{n},a{n}\n" for n in range(501)), "more than 500 different labels"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_cue_file_gets_a_sentence_that_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(UserError, match=cause):
+        cues_in(tmp_path, text)
+
+
+def test_time_between_timed_events_is_rest_unless_rest_is_marked():
+    at_s = np.array([0.5, 1.5, 2.5, 3.5])
+    events = [(0, None, "Recording starts"), (1, 1, "close"), (3, 1, "open")]
+    assert labels_between(events, 0, "a").at(at_s).tolist() == ["rest", "close", "rest", "open"]
+    assert labels_between([(1, 1, "close"), (2, 1, "Relax")], 0, "a").at(at_s).tolist() == [
+        "",
+        "close",
+        "Relax",
+        "",
+    ]
