@@ -84,9 +84,9 @@ void main() {
     float sun = daylight(in_light);
     // Red light travels farthest under skin, so it wraps farthest into the shade and into creases.
     const vec3 WRAP = vec3(0.42, 0.22, 0.16);
-    vec3 direct = max(cosine + WRAP, 0.0) / (1.0 + WRAP) * mix(vec3(0.26, 0.16, 0.13), vec3(1.0), sun);
+    vec3 direct = max(cosine + WRAP, 0.0) / (1.0 + WRAP) * mix(vec3(0.40, 0.29, 0.25), vec3(1.0), sun);
     vec3 open = mix(vec3(0.30, 0.10, 0.06), vec3(1.0), surface.w);
-    float head_on = max(dot(normal, toward_eye), 0.0);
+    float head_on = abs(dot(normal, toward_eye));
     vec3 light = albedo * (KEY_LIGHT * direct * (0.4 + 0.6 * open) + ambient(normal) * open * (0.62 + 0.3 * head_on));
 
     float shine = dot(normal, normalize(toward_light.xyz + toward_eye));

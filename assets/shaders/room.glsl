@@ -46,7 +46,7 @@ vec3 oak(vec2 point) {
 }
 
 vec3 table(vec2 point) {
-    vec2 beyond = abs(point - vec2(0.0, -0.10)) - vec2(0.50, 0.30);
+    vec2 beyond = abs(point - vec2(0.0, -0.14)) - vec2(0.52, 0.33);
     float off_mat_m = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - 0.05;
     vec3 felt = vec3(0.50, 0.63, 0.63) * (0.985 + 0.03 * noise(point * 260.0));
     felt *= 1.0 + 0.12 * (1.0 - smoothstep(0.0, 0.0016, abs(off_mat_m + 0.012)));

@@ -20,7 +20,8 @@ Fade = tuple[float, float]
 
 _GHOST_FADE: Fade = (0.01, 0.10)
 _PICTURE_FADE: Fade = (0.05, 0.11)
-_NO_FADE: Fade = (1.0, 2.0)
+_SHOULDER_FADE: Fade = (0.42, 0.52)
+_HIDDEN_FILLING = 0.33
 _UNDER_CUFF_M = 0.012
 _SAME_PLACE_M, _OTHER_PLACE_M = 0.003, 0.016
 """The ghost is faint where it lies on the own hand, and full this far from it."""
@@ -113,8 +114,8 @@ class ArmPainter:
         if arm.limb.role == "picture":
             self._draw(self._coarse, self._shadow, arm, _PICTURE_FADE, _PICTURE_FADE[0])
         else:
-            self._draw(self._coarse, self._shadow, arm, _NO_FADE, self._sleeve(appearance).start_m)
-            self._draw(self._sleeve(appearance), self._shadow, arm, _NO_FADE)
+            self._draw(self._coarse, self._shadow, arm, _SHOULDER_FADE, self._sleeve(appearance).start_m)
+            self._draw(self._sleeve(appearance), self._shadow, arm, _SHOULDER_FADE)
 
     def draw(self, arm: PosedLimb, appearance: Appearance, fine: bool, fade: Fade | None = None) -> None:
         """Draw a limb in skin. One that fades out has no sleeve."""
@@ -122,12 +123,12 @@ class ArmPainter:
         skin, sleeve = self._fine if fine else self._coarse, self._sleeve(appearance)
         up_to_m = 1.0 if fade else sleeve.start_m + _UNDER_CUFF_M
         if not fade:
-            self._draw(sleeve, self._cloth, arm, _NO_FADE)
+            self._draw(sleeve, self._cloth, arm, _SHOULDER_FADE)
         if arm.limb.opacity < 1:
-            self._lay_depth(skin, arm, fade or _NO_FADE, up_to_m)
+            self._lay_depth(skin, arm, fade or _SHOULDER_FADE, up_to_m)
         self._markings.use(Unit.MARKINGS)
         self._skin.set(tones=_linear_tones(appearance.skin_tone), flesh=arm.flesh)
-        self._draw(skin, self._skin, arm, fade or _NO_FADE, up_to_m)
+        self._draw(skin, self._skin, arm, fade or _SHOULDER_FADE, up_to_m)
 
     def draw_ghost(self, ghost: PosedLimb, solid: Sequence[PosedLimb], fine: bool) -> None:
         """Draw a target: filled where it is in plain view, and as an outline where it is hidden."""
@@ -136,6 +137,10 @@ class ArmPainter:
             apart_m = np.minimum(apart_m, np.linalg.norm(ghost.bone_ends_m - arm.bone_ends_m, axis=1))
         difference = np.interp(apart_m, (_SAME_PLACE_M, _OTHER_PLACE_M), (0.0, 1.0))
         mesh = self._fine if fine else self._coarse
+        self._ghost.set(difference=difference.astype(np.float32).tobytes(), filling=_HIDDEN_FILLING)
+        self._context.depth_func, self._context.fbo.depth_mask = ">", False
+        self._draw(mesh, self._ghost, ghost, _GHOST_FADE)
+        self._context.depth_func, self._context.fbo.depth_mask = "<=", True
         self._lay_depth(mesh, ghost, _GHOST_FADE)
-        self._ghost.set(difference=difference.astype(np.float32).tobytes(), filling=1.0)
+        self._ghost.set(filling=1.0)
         self._draw(mesh, self._ghost, ghost, _GHOST_FADE)

@@ -1,5 +1,6 @@
 """Composes a flat picture of a scene: the room, the limbs and props, then the HUD."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import moderngl
@@ -10,9 +11,10 @@ from game.render.hud import HudPainter
 from game.render.opengl import Quad, Size, Target, Unit
 from game.render.quality import BEST, Quality
 from game.render.stage import Stage
-from game.render.viewpoints import SHOTS, Eye, Shot, eye_for, light_for, room_placement
+from game.render.viewpoints import SHOTS, Shot, eye_for, light_for, room_placement
 from game.scene import Scene
 from intent.arrays import Image
+from intent.hand.joints import Side
 from intent.output_files import replacing
 from intent.sources.source import Frame
 
@@ -69,20 +71,21 @@ class Canvas:
         shot = SHOTS[scene.framing]
         eye = eye_for(shot, scene.appearance.side, target.size[0] / target.size[1])
         if self._backdrop_of != (shown := (shot, scene.appearance.side, target.size)):
-            self._paint_backdrop(shot, eye, target.size)
+            self._paint_backdrop(shot, scene.appearance.side, target.size)
             self._backdrop_of = shown
-        cast = self.stage.light(scene, light_for(shot))
+        cast = self.stage.light(scene, light_for(shot), shot.shoulder_m)
         target.framebuffer.use()
         target.framebuffer.clear()
         self.fill_with(self._backdrop.texture)
         self.stage.draw(cast, eye, shot.table_height_m, quality.fine_mesh)
 
-    def _paint_backdrop(self, shot: Shot, eye: Eye, size: Size) -> None:
+    def _paint_backdrop(self, shot: Shot, side: Side, size: Size) -> None:
         """The eye never moves, so the room is drawn once."""
         shrink = min(1.0, _ROOM_HEIGHT_PX / size[1])
         sharp = Target(self.context, (max(1, round(size[0] * shrink)), round(size[1] * shrink)))
         sharp.framebuffer.use()
         sharp.framebuffer.clear()
+        eye = eye_for(replace(shot, pitch_deg=shot.room_pitch_deg or shot.pitch_deg), side, size[0] / size[1])
         self.stage.draw_room(eye, room_placement(shot))
         self._backdrop.release()
         self._backdrop = Target(self.context, size)

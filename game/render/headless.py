@@ -34,6 +34,10 @@ class HeadlessView:
     def draw(self, scene: Scene, picture: Frame | None = None, statuses: Sequence[Status] = ()) -> None:
         self._scene, self._picture = scene, picture
 
+    def about(self) -> str:
+        with self._context:
+            return f"OpenGL {self._context.info['GL_VERSION']} on {self._context.info['GL_RENDERER']}"
+
     def image(self) -> Image:
         """Return the last scene drawn, as (height, width, 3) RGB."""
         with self._context:

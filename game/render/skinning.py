@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.render.transforms import MIRROR, placed
-from game.scene import MIDLINE_X_M, Appearance, Limb
+from game.scene import MIDLINE_X_M, Appearance, Limb, Vector
 from intent.arrays import Floats
 from intent.hand.kinematics import bone_transforms
-from intent.hand.skeleton import BONE_INDEX, BONES, FOREARM_M, ZERO_POSE_HEADS_M
+from intent.hand.skeleton import BONE_INDEX, BONES, FOREARM_M, UPPER_ARM_M, ZERO_POSE_HEADS_M
 
 _HAND, _FOREARM = BONE_INDEX["hand"], BONE_INDEX["forearm"]
 _REACH_M = np.array([bone.reach_m for bone in BONES])[..., None]
@@ -73,21 +73,35 @@ class PosedLimb:
     dual_quaternions: bytes
     flesh: bytes
     bone_ends_m: Floats
-    """(bones, 3), in the scene's axes."""
+    """(bones, 3) each bone's far end in the scene's axes; for the upper arm, the shoulder."""
 
 
-def posed(limb: Limb, appearance: Appearance) -> PosedLimb:
+def _aim_upper_arm(bones: Floats, shoulder_m: Floats) -> None:
+    """Swing the upper arm about the elbow until it points at `shoulder_m`."""
+    elbow_m = bones[_FOREARM, :3, 3]
+    up_arm = (shoulder_m - elbow_m) / np.linalg.norm(shoulder_m - elbow_m)
+    # Two reflections make the least turn from one direction to another.
+    between = up_arm + bones[0, :3, 2]
+    for normal in (between / max(float(np.linalg.norm(between)), 1e-9), up_arm):
+        bones[0, :3, :3] -= 2 * np.outer(normal, normal @ bones[0, :3, :3])
+    bones[0, :3, 3] = elbow_m + UPPER_ARM_M * up_arm
+
+
+def posed(limb: Limb, appearance: Appearance, shoulder_m: Vector | None = None) -> PosedLimb:
+    """With `shoulder_m`, the upper arm leads back there wherever the forearm is carried."""
     on_show = limb.role == "picture"
     shortening_m = 0.0 if on_show else FOREARM_M * (1 - appearance.length)
     bones = bone_transforms(limb.pose)
+    size = appearance.size
+    to_world = placed(limb.placement.position_m, limb.placement.orientation_xyzw) * (size, size, size, 1.0)
+    if shoulder_m and limb.role == "own":
+        _aim_upper_arm(bones, (shoulder_m - to_world[:3, 3]) @ to_world[:3, :3] / size**2)
     rotations, origins_m = bones[:, :3, :3], bones[:, :3, 3]
     # A telescoped forearm keeps its resting wrist where the rules expect it, and brings the elbow up to it.
     origins_m[_FOREARM:] += shortening_m * (rotations[_FOREARM, :, 2] - (0.0, 0.0, 1.0))
     shifts_m = origins_m - (rotations @ ZERO_POSE_HEADS_M[..., None])[..., 0]
     shifts_m[0] += shortening_m * (rotations[0, :, 2] - (0.0, 0.0, 1.0))
 
-    size = appearance.size
-    to_world = placed(limb.placement.position_m, limb.placement.orientation_xyzw) * (size, size, size, 1.0)
     other_side = limb.side not in (None, appearance.side)
     if on_show:
         # Undo the view's mirror, so that a picture stands where and how it was placed.
@@ -99,6 +113,7 @@ def posed(limb: Limb, appearance: Appearance) -> PosedLimb:
     flesh = (bones[_BALL_BONES] @ _BALL_CENTRES_M)[..., 0]
     flesh[:, 3] = _BALL_RADII_M
     ends_m = origins_m + (rotations @ _REACH_M)[..., 0]
+    ends_m[0] = origins_m[0]
     return PosedLimb(
         limb,
         to_world,

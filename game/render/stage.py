@@ -14,13 +14,13 @@ from game.render.shadows import Shadows
 from game.render.skinning import PosedLimb, posed
 from game.render.transforms import for_gl, is_mirrored
 from game.render.viewpoints import Eye, Light, light_on
-from game.scene import Appearance, Prop, Scene
+from game.scene import Appearance, Prop, Scene, Vector
 from intent.arrays import Floats
 from intent.hand.skeleton import BONES
 
 _CASTS_A_SHADOW_FROM = 0.5
 """Things less opaque than this cast none."""
-_BONE_RADII_M = np.array([[0.07 if "arm" in bone.name else 0.03] for bone in BONES])
+_BONE_RADII_M = np.array([[0.1 if "arm" in bone.name else 0.03] for bone in BONES])
 _ROOM_LIGHT = light_on((0.0, 0.0, -0.6), 1.6, np.array([-0.48, 0.83, 0.28]))
 _VIEWING_BYTES = 160
 
@@ -71,9 +71,9 @@ class Stage:
     def _wind(self, mirrored: bool = False) -> None:
         self._context.front_face = "cw" if mirrored != self._mirrored else "ccw"
 
-    def light(self, scene: Scene, light: Light) -> Cast:
+    def light(self, scene: Scene, light: Light, shoulder_m: Vector | None = None) -> Cast:
         """Pose the limbs and make the shadow map. This changes the framebuffer in use."""
-        limbs = [posed(limb, scene.appearance) for limb in scene.limbs if limb.opacity > 0]
+        limbs = [posed(limb, scene.appearance, shoulder_m) for limb in scene.limbs if limb.opacity > 0]
         solid = [arm for arm in limbs if arm.limb.role != "ghost"]
         ghosts = [arm for arm in limbs if arm.limb.role == "ghost"]
         casting_limbs = [arm for arm in solid if arm.limb.opacity >= _CASTS_A_SHADOW_FROM]

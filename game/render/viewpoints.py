@@ -27,13 +27,17 @@ class Shot:
     lit_m: float
     """The width of the region in which things cast shadows."""
     table_height_m: float = TABLE_HEIGHT_M
+    shoulder_m: Vector | None = None
+    """Somewhere out of the picture for the upper arm to lead to. None leaves it upright."""
+    room_pitch_deg: float | None = None
+    """A hand reads best from above, where only table would be seen, so the room may be drawn from lower."""
 
 
 SHOTS: dict[Framing, Shot] = {
-    "hand": Shot((-0.005, 0.022, -0.06), 0.50, 46, 26, 36, 0.7),
-    "table": Shot((-0.08, -0.02, -0.13), 0.80, 10, 29, 38, 1.2),
-    "arm": Shot((0.0, 0.04, 0.04), 1.02, 64, 20, 38, 1.2, table_height_m=-0.32),
-    "both": Shot((MIDLINE_X_M, 0.0, -0.08), 0.66, 0, 31, 38, 1.0),
+    "hand": Shot((-0.01, 0.008, -0.068), 0.56, 58, 38, 29, 0.62, room_pitch_deg=24),
+    "table": Shot((-0.08, -0.02, -0.13), 0.80, 10, 29, 38, 1.2, shoulder_m=(0.22, 0.02, 0.75)),
+    "arm": Shot((0.0, 0.04, -0.06), 0.72, 42, 20, 56, 1.2, table_height_m=-0.34),
+    "both": Shot((MIDLINE_X_M, 0.0, -0.08), 0.66, 0, 31, 38, 1.0, shoulder_m=(0.12, 0.0, 0.75)),
     "front": Shot((0.0, 0.02, -0.1), 0.85, 0, 14, 30, 0.9, table_height_m=-0.2),
 }
 
@@ -80,7 +84,7 @@ def light_on(centre_m: Vector, span_m: float, toward: Floats) -> Light:
 @lru_cache(maxsize=8)
 def light_for(shot: Shot) -> Light:
     """Return a high light from over the viewer's inner shoulder, which falls on the palm."""
-    return light_on(shot.target_m, shot.lit_m, _direction(shot.yaw_deg + 48, 56))
+    return light_on(shot.target_m, shot.lit_m, _direction(shot.yaw_deg + 50, 54))
 
 
 def room_placement(shot: Shot) -> Floats:

@@ -36,9 +36,9 @@ def _finger(name: str, curl_deg: float, spread_deg: float) -> dict[str, _Range]:
 
 # A relaxed hand curls a little more with each finger from the index outward.
 _RANGES = {
-    "thumb_cmc_flex": _Range(-25, 10, 60),
+    "thumb_cmc_flex": _Range(-25, -3, 60),
     "thumb_cmc_abd": _Range(-10, 20, 65),
-    "thumb_mcp": _Range(-15, 10, 65),
+    "thumb_mcp": _Range(-15, 8, 65),
     "thumb_ip": _Range(-25, 10, 85),
     **_finger("index", 0, 2),
     **_finger("middle", 3, 0),

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from intent.arrays import Floats, Ints
 from intent.hand.skeleton import BONE_INDEX, BONES, FOREARM_M, ZERO_POSE_HEADS_M
 
 METRES_PER_UNIT = 0.106
 """The body is in decimetres, and a little smaller than the skeleton."""
-FULLER_FINGERS = 0.55
+FULLER_FINGERS = 0.8
 DIGITS = ("thumb", "index", "middle", "ring", "little")
 
 # MakeHuman's pivots sit at the webs of the fingers and in mid-thenar. Real ones lie nearer the wrist.
 KNUCKLE_SETBACK_M = 0.0105
 THUMB_SETBACK_M = 0.015
+THUMB_WEB_M = (-0.002, 0.039, -0.066)
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,14 @@ def _spread_twist(weights: Floats, positions_m: Floats) -> None:
         weights[:, BONE_INDEX[name]] = whole * np.maximum(0, 1 - 2 * np.abs(from_wrist - peak))
 
 
+def _soften_thumb_web(weights: Floats, positions_m: Floats) -> None:
+    """Blur the weights between thumb and index, where the skin would otherwise fold over itself."""
+    nearness = np.exp(-np.square(cdist(positions_m, positions_m) / 0.011))
+    blurred = nearness @ weights / nearness.sum(1, keepdims=True)
+    in_web = smoothstep(0.03, 0.012, np.linalg.norm(positions_m - THUMB_WEB_M, axis=1))
+    weights += in_web[:, None] * (blurred - weights)
+
+
 def read_arm(folder: Path) -> Cage:
     positions, uvs, groups = _read_body(folder)
     weights = _read_weights(folder, len(positions))
@@ -130,5 +140,6 @@ def read_arm(folder: Path) -> Cage:
     fitted = sum(
         weights[:, [BONE_INDEX[name]]] * _fitted(points, *bone, name) for name, bone in bones.items()
     )
+    _soften_thumb_web(weights, fitted)
     _spread_twist(weights, fitted)
     return Cage(fitted, weights, quads.reshape(-1, 4), uvs[uv_rows], uv_quads.reshape(-1, 4))

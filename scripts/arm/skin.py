@@ -24,9 +24,8 @@ PALM_LINES = (
     ((-44, -58), (-25, -64), (-5, -73), (12, -88)),
     ((33, -74), (12, -67), (-10, -55), (-30, -42)),
     ((33, -71), (14, -60), (2, -40), (0, -14)),
-    ((-22, -6), (-8, -8), (8, -8), (22, -5)),
-    ((-20, 3), (-8, 2), (8, 2), (20, 4)),
 )
+WRIST_LINES = (((-22, -6), (-8, -8), (8, -8), (22, -5)), ((-20, 1), (-8, 0), (8, 0), (20, 2)))
 VEINS = (
     ((13, -80), (10, -55), (14, -25), (19, 15), (22, 80)),
     ((-9, -78), (-7, -58), (2, -42), (13, -28)),
@@ -83,7 +82,7 @@ def _digit(first: int, points_mm: Floats, normals: Floats, nail: Floats) -> Floa
         wrinkles = np.cos((joint * (1 + np.square(across / 9)) + wobble) * np.pi / 2.1) ** 6
         dark += back * _bell(joint, reach_mm) * (0.05 + 0.17 * wrinkles)
     for crease in (base - 20, middle - 0.9, middle + 1.1, last + 1):
-        dark += 0.2 * pad * _bell(crease + 0.6 * wobble, 0.55)
+        dark += 0.11 * pad * _bell(crease + 0.6 * wobble, 0.55)
     dark += 0.2 * 4 * nail * (1 - nail) - 0.22 * nail * smoothstep(3.0, 2.0, from_tip + across**2 / 40)
     flush = back * (0.5 * _bell(middle, 8) + 0.4 * _bell(last, 6)) + 0.6 * _bell(from_tip, 15)
     moon = nail * smoothstep(11.5, 13.0, from_tip - across**2 / 9)
@@ -99,7 +98,8 @@ def _markings(points_mm: Floats, normals: Floats, weights: Floats, nail: Floats)
         for head in ZERO_POSE_HEADS_M[BONE_INDEX["index_proximal"] :: 3]
     )
     veins = back * _lines(wandering, VEINS, 2.2)
-    lines = palm * (0.2 * _lines(wandering, PALM_LINES, 0.7) + 0.05 * _lines(wandering, PALM_LINES, 2.5))
+    lines = palm * (0.11 * _lines(wandering, PALM_LINES, 0.6) + 0.035 * _lines(wandering, PALM_LINES, 2.5))
+    lines += palm * 0.045 * _lines(wandering, WRIST_LINES, 0.7)
     marks = np.column_stack(
         [
             lines + 0.06 * veins + 0.04 * back * knuckles,

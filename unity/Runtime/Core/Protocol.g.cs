@@ -101,7 +101,7 @@ namespace Mirrorhand
 
         public static readonly float[] RestAngles =
         {
-            10f, 20f, 10f, 10f,
+            -3f, 20f, 8f, 10f,
             12f, 2f, 18f, 8f,
             15f, 0f, 21f, 9.5f,
             18f, -2f, 24f, 11f,
