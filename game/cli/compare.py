@@ -46,6 +46,8 @@ def command(
     if method != "paper":
         firm = sum(cell.adjusted_p_value < ALPHA for cell in cells)
         say(f"Chance alone would flag about {ALPHA * tested:.0f}. After adjusting for that, {firm} remain.")
+        if both := {trial.person for trial in first} & {trial.person for trial in second}:
+            say(f"  {len(both)} names are in both groups, and were tested as the same people measured twice.")
     for note, count in Counter(cell.note for cell in cells if cell.note).items():
         say(f"  {count} not tested: {note}.")
     if plot or output.is_file():

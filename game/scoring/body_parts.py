@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import compress
 
+from intent.arrays import Floats
 from intent.hand.joints import FINGERS
 
 _WORDS_OF_PARTS = {
@@ -26,3 +28,11 @@ def body_part(joint: str) -> str:
     """Return a patient's word for the part that a joint moves, or else the joint's own name."""
     words = spoken(joint)
     return next((part for part, pattern in _WORDS_OF_PARTS.items() if re.search(pattern, words, re.I)), words)
+
+
+def part_to_mention(place: int, joints: tuple[str, ...], ranges: Floats) -> str:
+    """Return the body part of the joint at `place`, or "fingers" if it is one of several moving alike."""
+    alike = (ranges > ranges[place] / 2) & (ranges < ranges[place] * 2)
+    fingers = {body_part(joint) for joint in compress(joints, alike)} & {f"{name} finger" for name in FINGERS}
+    part = body_part(joints[place])
+    return "fingers" if part in fingers and len(fingers) > 1 else part

@@ -56,7 +56,7 @@ def bridged(trial: Trial) -> tuple[Floats, Floats, Bools]:
     known = np.isfinite(angles)
     if not trial.measured.kind:
         known &= ~_zeroed(np.where(known, angles, 0.0))
-    usable = known.any(axis=0)
+    usable = np.asarray(known.any(axis=0))
     for joint in np.flatnonzero(usable & ~known.all(axis=0)):
         seen = known[:, joint]
         usable[joint] = _covers(time_s[seen], time_s)

@@ -16,7 +16,9 @@ _CLEAR_SPLIT = 0.75
 """The share of the variance that two clusters must explain. One bell-shaped cloud, cut in two, gives 0.64."""
 _LEAST_SPREAD = 0.05
 """Nobody repeats a movement to better than 5%, however alike a few trials happen to be."""
-_BORROWED_SHARE = 0.3
+_NEGLIGIBLE = np.array([[0.8], [1.0], [1.0], [0.05], [2.0], [0.15], [0.15], [0.05], [0.3]])
+"""Differences too small to matter or to tell from noise, in the order and units of `Feature`."""
+_BORROWED_SHARE = 0.15
 """A few people give a poor spread for one joint, so part of it is taken from all the joints."""
 _STYLE = [Feature.RISE, Feature.FALL, Feature.MOVING_TIME]
 
@@ -56,7 +58,7 @@ def styles_of(values: Floats, units: Ints, share: Floats) -> Ints:
     if all(len(set(units[side].tolist())) >= SMALLEST_CLUSTER for side in sides):
         explained = sum(side.sum() * (points[side].mean(axis=0) ** 2).sum() for side in sides)
         if explained > _CLEAR_SPLIT * (points**2).sum():
-            return second.astype(np.int64)
+            return np.asarray(second, dtype=np.int64)
     return np.zeros(len(values), dtype=np.int64)
 
 
@@ -67,6 +69,5 @@ def fit_clusters(values: Floats, styles: Ints) -> Clusters:
     freedom = np.isfinite(squares).sum(axis=0) - len(centres)
     variance = np.where(freedom > 0, np.nansum(squares, axis=0) / np.maximum(freedom, 1), np.nan)
     usual = mean_of_known(np.sqrt(variance), axis=1)[:, None] ** 2
-    return Clusters(
-        centres, np.sqrt((1 - _BORROWED_SHARE) * variance + _BORROWED_SHARE * usual + _LEAST_SPREAD**2)
-    )
+    least = _LEAST_SPREAD**2 + (_NEGLIGIBLE / np.exp(mean_of_known(values))) ** 2
+    return Clusters(centres, np.sqrt((1 - _BORROWED_SHARE) * variance + _BORROWED_SHARE * usual + least))

@@ -23,8 +23,8 @@ ALPHA = 0.05
 FEWEST_IN_A_GROUP = 2
 MOST_PEOPLE = 1000
 
-_SIZES = [NAMES.index(name) for name in ("range", "path", "peak speed", "reversals")]
-_TOO_FEW = "too few people with a good signal in a joint that moves"
+_SIZES = [NAMES.index(name) for name in ("range", "path", "peak speed", "reversals", "moving time")]
+_TOO_FEW = "too few people, or the joint is missing or constant"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,16 +58,14 @@ def compare_groups(
     for done, task in enumerate(tasks, 1):
         sides = [[trial for trial in group if trial.task == task] for group in (controls, others)]
         if all(sides):
-            first, second = (group_of(side, joints, smooth=method != "paper") for side in sides)
+            first, second = (group_of(side, joints) for side in sides)
             cells += compare_task(task, joints, first, second, method)
         else:
             cells += [Cell(task, joint, note="only one group did this task") for joint in joints]
         progress(done / len(tasks))
     p_values = np.array([cell.p_value for cell in cells])
     if np.isnan(p_values).all():
-        fewest = (
-            "2 in each group" if method == "paper" else "4 in each group, or 6 if they are the same people"
-        )
+        fewest = "2 in each group" if method == "paper" else "4 in each group, or 6 if the names match"
         raise UserError(f"There are too few people with a good signal to compare. A task needs {fewest}.")
     if method == "paper":
         return cells
@@ -77,21 +75,22 @@ def compare_groups(
 
 
 def compare_task(task: str, joints: Sequence[str], first: Group, second: Group, method: Method) -> list[Cell]:
-    features, people = np.concatenate([first.features, second.features]), np.r_[first.people, second.people]
+    published, smoothed = np.r_[first.published, second.published], np.r_[first.smoothed, second.smoothed]
+    people = np.r_[first.people, second.people]
     in_second = np.arange(len(people)) >= len(first.people)
     cells = [Cell(task, joint, note=_TOO_FEW) for joint in joints]
-    for rows, places in _joints_by_usable_trials(features):
+    for rows, places in _joints_by_usable_trials(published):
         names, side = people[rows], in_second[rows]
         if min(len(set(names[side].tolist())), len(set(names[~side].tolist()))) < FEWEST_IN_A_GROUP:
             continue
-        usable = features[rows][:, places]
-        for at, draws in enumerate(distances_from_chance(usable, names, side)):
-            cell = Cell(task, joints[places[at]], float(draws.mean()))
+        distances = distances_from_chance(published[rows][:, places], names, side)
+        for place, draws in zip(places, distances, strict=True):
+            cell = Cell(task, joints[place], round(float(draws.mean()), 6))
             if method == "paper":
                 cell = replace(cell, p_value=p_above_threshold(draws))
             else:
-                cell = _tested(cell, usable[:, at], names, side)
-            cells[places[at]] = replace(cell, flagged=cell.p_value < ALPHA)
+                cell = _tested(cell, smoothed[rows, place], names, side)
+            cells[place] = replace(cell, flagged=cell.p_value < ALPHA)
     return cells
 
 
@@ -112,7 +111,7 @@ def _tested(cell: Cell, features: Floats, people: Texts, in_second: Bools) -> Ce
     if least_p_value(*counts) >= ALPHA:
         return replace(cell, note=_TOO_FEW)
     features = features.copy()
-    features[:, _SIZES] = np.log1p(features[:, _SIZES])
+    features[:, _SIZES] = np.arcsinh(features[:, _SIZES])
     means = np.array([
         features[side & (people == person)].mean(axis=0)
         for side, own in ((~in_second, first - second), (in_second, second - first))

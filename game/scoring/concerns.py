@@ -27,14 +27,14 @@ class Concern(NamedTuple):
 
 
 CONCERNS = (
-    Concern("range", Feature.RANGE, -1, "any", False, 1.0, "further"),
+    Concern("range", Feature.RANGE, -1, "moving", False, 1.0, "further"),
     Concern("range", Feature.RANGE, +1, "any", False, 1.0, "smaller"),
-    Concern("speed", Feature.MOVING_TIME, +1, "moving", True, 1.0, "faster"),
-    Concern("speed", Feature.MOVING_TIME, -1, "moving", True, 0.25, "slower"),
-    Concern("speed", Feature.PEAK_SPEED, -1, "leading", True, 0.3, "faster"),
+    Concern("speed", Feature.MOVING_TIME, +1, "moving", True, 1.3, "faster"),
+    Concern("speed", Feature.MOVING_TIME, -1, "moving", True, 0.2, "slower"),
+    Concern("speed", Feature.PEAK_SPEED, -1, "leading", True, 0.5, "faster"),
     Concern("smoothness", Feature.ARC_LENGTH, +1, "leading", True, 0.1, "smoother"),
     Concern("smoothness", Feature.JERK, +1, "leading", True, 0.1, "smoother"),
-    Concern("steadiness", Feature.BACKTRACKING, +1, "leading", True, 0.1, "steadier"),
+    Concern("steadiness", Feature.BACKTRACKING, +1, "leading", True, 0.2, "steadier"),
     Concern("steadiness", Feature.TREMOR, +1, "leading", True, 0.1, "steadier"),
     Concern("compensation", Feature.RISE, +1, "supporting", False, 0.35, "keep_still"),
     Concern("compensation", Feature.FALL, +1, "supporting", False, 0.35, "keep_still"),

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from game.scoring.cleaning import RATE_HZ, CleanAngles, bridged, clean, smoothed
+from game.scoring.cleaning import RATE_HZ, SMOOTHING_S, CleanAngles, bridged, clean, smoothed
 from game.scoring.smoothness import log_dimensionless_jerk, spectral_arc_length
 from game.scoring.trial import Trial
 from intent.arrays import Floats
@@ -36,8 +36,7 @@ STILL_DEG = 2.0
 JERK_ROOT = 4
 """Dimensionless jerk grows as the fourth power of a duration. Its fourth root varies as the others do."""
 
-_JERK_SMOOTHING_S = 0.08
-_COURSE_S = 0.2
+_COURSE_S = 0.25
 """Smoothing that leaves only the course of a movement, for its timing."""
 _SLIGHT_PATH_DEG = 10.0
 
@@ -68,7 +67,8 @@ class Features:
 
 def amounts(values: Floats) -> Floats:
     """Turn (features, joints) values back into their own units."""
-    return np.maximum(np.exp(values) - SMALL_AMOUNTS[:, None], 0.0)
+    own: Floats = np.maximum(np.exp(values) - SMALL_AMOUNTS[:, None], 0.0)
+    return own
 
 
 def features_of(trial: Trial) -> Features:
@@ -80,6 +80,14 @@ def features_of(trial: Trial) -> Features:
         values[:, usable] = np.log(_measure(cleaned) + SMALL_AMOUNTS[:, None])
         faults_deg[:, usable] = cleaned.noise_deg, cleaned.leap_deg
     return Features(trial.joints, values, faults_deg)
+
+
+def moving_time_s(cleaned: CleanAngles) -> Floats:
+    """Return how long each joint's path would take at its own typical speed. Waiting adds nothing to it."""
+    course = np.diff(smoothed(cleaned.smooth_deg, _COURSE_S), axis=0) * RATE_HZ
+    pace = _less_noise(course, _NOISE_IN_COURSE_DEG_S * cleaned.noise_deg)
+    samples: Floats = (pace.sum(axis=0) ** 2 + 1) / ((pace**2).sum(axis=0) + 1)
+    return samples / RATE_HZ
 
 
 def _measure(cleaned: CleanAngles) -> Floats:
@@ -98,11 +106,9 @@ def _measure(cleaned: CleanAngles) -> Floats:
 
     moving = np.minimum(range_deg, path_deg) >= STILL_DEG
     if moving.any():
-        course = np.diff(smoothed(angles[:, moving], _COURSE_S), axis=0) * RATE_HZ
-        pace = _less_noise(course, _NOISE_IN_COURSE_DEG_S * noise_deg[moving])
-        # The time the path would take at its own typical speed. Waiting at either end adds nothing to it.
-        moving_s = (pace.sum(axis=0) ** 2 + 1) / ((pace**2).sum(axis=0) + 1) / RATE_HZ
-        velocities = np.diff(smoothed(angles[:, moving], _JERK_SMOOTHING_S), axis=0) * RATE_HZ
+        moving_s = moving_time_s(cleaned)[moving]
+        # A third derivative magnifies noise, so it takes a second pass of smoothing.
+        velocities = np.diff(smoothed(angles[:, moving], SMOOTHING_S), axis=0) * RATE_HZ
         found[Feature.MOVING_TIME, moving] = moving_s
         found[Feature.ARC_LENGTH, moving] = -spectral_arc_length(speeds[:, moving], RATE_HZ)
         jerk = log_dimensionless_jerk(velocities, RATE_HZ, moving_s)

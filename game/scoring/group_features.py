@@ -1,15 +1,17 @@
-"""The six features by which two groups are compared, from the clustering study named in docs/quality.md."""
+"""The features by which groups are compared: the published study's six, and moving time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from game.scoring.cleaning import RATE_HZ, bridged, clean
+from game.scoring.features import moving_time_s
 from game.scoring.trial import Trial
 from intent.arrays import Floats, Texts
 
-NAMES = ("peak angle", "range", "path", "mean angle", "peak speed", "reversals")
+NAMES = ("peak angle", "range", "path", "mean angle", "peak speed", "reversals", "moving time")
 PATH_POINTS = 101
 """Every trial is brought to this length before its path is summed."""
 
@@ -20,8 +22,10 @@ class Group:
 
     people: Texts
     """(trials,)."""
-    features: Floats
-    """(trials, joints, 6), with NaN for a joint whose signal was poor."""
+    published: Floats
+    """(trials, joints, 6) of the angles as recorded, with NaN for a joint whose signal was poor."""
+    smoothed: Floats
+    """(trials, joints, 7) of the smoothed angles, in which noise and rate count for little."""
 
 
 def six_features(time_s: Floats, angles_deg: Floats) -> Floats:
@@ -40,18 +44,19 @@ def six_features(time_s: Floats, angles_deg: Floats) -> Floats:
     ])  # fmt: skip
 
 
-def group_of(trials: Sequence[Trial], joints: Sequence[str], smooth: bool) -> Group:
-    features = np.full((len(trials), len(joints), len(NAMES)), np.nan)
-    for row, trial in zip(features, trials, strict=True):
+def group_of(trials: Sequence[Trial], joints: Sequence[str]) -> Group:
+    places = {joint: place for place, joint in enumerate(joints)}
+    published = np.full((len(trials), len(joints), len(NAMES) - 1), np.nan)
+    smoothed = np.full((len(trials), len(joints), len(NAMES)), np.nan)
+    for row, trial in enumerate(trials):
         time_s, angles_deg, usable = bridged(trial)
-        if not usable.any():
-            continue
-        if smooth:
-            angles_deg = clean(time_s, angles_deg).smooth_deg.round(6)
-            time_s = np.arange(len(angles_deg)) / RATE_HZ
-        found = dict(
-            zip(np.array(trial.joints)[usable].tolist(), six_features(time_s, angles_deg), strict=True)
-        )
-        for place, joint in enumerate(joints):
-            row[place] = found.get(joint, np.nan)
-    return Group(np.array([trial.person for trial in trials]), features)
+        if usable.any():
+            columns = [places[joint] for joint in compress(trial.joints, usable)]
+            published[row, columns] = six_features(time_s, angles_deg)
+            cleaned = clean(time_s, angles_deg)
+            smooth_deg = cleaned.smooth_deg.round(
+                6
+            )  # Or rounding errors in a still joint count as reversals.
+            smoothed[row, columns, :-1] = six_features(np.arange(len(smooth_deg)) / RATE_HZ, smooth_deg)
+            smoothed[row, columns, -1] = moving_time_s(cleaned)
+    return Group(np.array([trial.person for trial in trials]), published, smoothed)

@@ -23,7 +23,7 @@ def heat_map(cells: Sequence[Cell], method: Method) -> Figure:
         values, top, pattern = [cell.distance_from_chance for cell in cells], 50.0, "{:.0f}"
         scale, key = "Distance from chance", f"* above {THRESHOLD:.0f} by the rank-sum rule"
     else:
-        values, top, pattern = [cell.effect_size for cell in cells], 0.7, "{:.2f}"
+        values, top, pattern = [cell.effect_size for cell in cells], 0.6, "{:.2f}"
         scale, key = "Effect size", f"* p < {ALPHA}     ** also after adjusting for the number of cells"
     grid = np.reshape(values, (len(tasks), len(joints)))
     width_in, height_in = max(7.0, 3.4 + _CELL_IN * len(joints)), 2.8 + 0.8 * _CELL_IN * len(tasks)

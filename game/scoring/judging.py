@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from game.scoring import sentences
-from game.scoring.body_parts import body_part
+from game.scoring.body_parts import part_to_mention
 from game.scoring.cleaning import too_sparse
 from game.scoring.concerns import CONCERNS, IN_TOTAL_AND_ASPECT, weigh
 from game.scoring.features import Feature, amounts, features_of
@@ -27,7 +27,7 @@ def judge(trial: Trial, reference: Reference) -> Quality:
     if not shows_enough(seen, reference.share):
         return unscored(trial, reference.kind, sentences.poor_signal(*poor))
 
-    clusters = reference.without.get(trial.person, reference.clusters)
+    clusters = reference.clusters_for(trial.person, values)
     (centre,), (deviations,) = clusters.nearest(values[None], reference.weights)
     penalties, parts = weigh(deviations, reference.weights)
     score, *sub_scores = reference.scale_for(seen).scores(penalties).tolist()
@@ -52,7 +52,7 @@ def judge(trial: Trial, reference: Reference) -> Quality:
         reference=reference.kind,
         virtual=trial.measured.virtual,
         sub_scores=dict(compress(zip(ASPECTS, sub_scores, strict=True), judged)),
-        body_part=body_part(joint),
+        body_part=part_to_mention(place, reference.joints, reference.share),
         joint=joint,
         feature=sentences.FEATURE_NAMES[concern.feature],
         signal_note=signal_note,

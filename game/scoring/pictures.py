@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -71,22 +72,39 @@ def _draw_row(left: Axes, right: Axes, trials: Sequence[Trial], reference: Refer
     numbers, scored = np.arange(1, len(trials) + 1), ~np.isnan(scores)
     values = np.array([reference.trusted(features_of(trial))[0] for trial in trials])
     known, own, directions = _flattened(reference, values[scored])
-    dots = {"c": numbers[scored], "cmap": _COLOURS, "vmin": 1, "vmax": len(trials), "edgecolors": "0.2"}
+    dots: dict[str, Any] = {
+        "c": numbers[scored],
+        "cmap": _COLOURS,
+        "vmin": 1,
+        "vmax": len(trials),
+        "edgecolors": "0.2",
+    }
 
-    left.scatter(*known.T, marker="x", color=_GREY, s=22, linewidths=1, label=name.capitalize())
+    left.scatter(
+        known[:, 0], known[:, 1], marker="x", color=_GREY, s=22, linewidths=1, label=name.capitalize()
+    )
     for style in np.unique(reference.styles):
         left.add_patch(_outline(known[reference.styles == style]))
-    left.scatter(*own.T, zorder=3, linewidths=0.5, label="Repetitions, later ones darker", **dots)  # type: ignore[arg-type]
+    left.scatter(
+        own[:, 0],
+        own[:, 1],
+        zorder=3,
+        linewidths=0.5,
+        label="Repetitions (darker is later; arrows: trend)",
+        **dots,
+    )
     stages = [part.mean(axis=0) for part in np.array_split(own, _STAGES)] if len(own) >= 2 * _STAGES else []
     for start, end in pairwise(stages):
         left.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": "black", "lw": 1.5}, zorder=4)
+    left.xaxis.label.set_fontsize(9)
+    left.yaxis.label.set_fontsize(9)
     left.set(xlabel=directions[0], ylabel=directions[1], xticks=[], yticks=[])
     left.margins(0.1, 0.25)
     left.legend(fontsize=8, loc="upper center", ncols=2, frameon=False, columnspacing=1, handletextpad=0.2)
 
     right.axhspan(-4, UNUSUAL_SCORE, color="0.92", label="Unusual")
     right.plot(numbers, scores, color=_GREY, linewidth=1)
-    right.scatter(numbers[scored], scores[scored], zorder=3, linewidths=0.5, **dots)  # type: ignore[arg-type]
+    right.scatter(numbers[scored], scores[scored], zorder=3, linewidths=0.5, **dots)
     if not scored.all():
         right.plot(numbers[~scored], np.full((~scored).sum(), 108), "|", color="black", label="Poor signal")
     right.set(
@@ -117,7 +135,7 @@ def _flattened(reference: Reference, values: Floats) -> tuple[Floats, Floats, li
         feature, place = divmod(strongest, len(reference.joints))
         what = FEATURE_NAMES[Feature(feature)]
         what = "less smooth" if what.startswith("smoothness") else f"more {what}"
-        names.append(f"{label(reference.joints[place])}: {what} →")
+        names.append(f"Mostly {label(reference.joints[place])}:\n{what} →")
     flat = points @ directions.T
     return flat[: len(reference.values)], flat[len(reference.values) :], names
 

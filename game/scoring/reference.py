@@ -41,7 +41,8 @@ class Scale:
 
     def scores(self, penalties: Floats) -> Floats:
         excess = (_log_sums(penalties) - self.middle) / self.spread
-        return 100 / (1 + np.exp(_LOGISTIC_PER_SPREAD * excess))
+        scores: Floats = 100 / (1 + np.exp(_LOGISTIC_PER_SPREAD * excess))
+        return scores
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,8 +58,8 @@ class Reference:
     """(trials, features, joints) of the reference trials."""
     styles: Ints
     clusters: Clusters
-    without: Mapping[str, Clusters]
-    """The clusters with each person left out, so that nobody in a group is judged against themselves."""
+    without: Mapping[str | bytes, Clusters]
+    """The clusters with each person of a group, or each trial of a lone person, left out."""
     held_out: Floats
     """(trials, features, joints): each trial's deviations from clusters made without its person."""
     units: int
@@ -67,8 +68,12 @@ class Reference:
     def trusted(self, features: Features) -> tuple[Floats, Bools]:
         """Return a trial's values with NaN for each joint whose signal is poor, and which are noisy."""
         own = features.of_joints(self.joints)
-        noisy = (own.faults_deg > self.fault_limits_deg).any(axis=0)
+        noisy = np.asarray((own.faults_deg > self.fault_limits_deg).any(axis=0))
         return np.where(noisy, np.nan, own.values), noisy
+
+    def clusters_for(self, person: str, values: Floats) -> Clusters:
+        """Return clusters that a trial had no part in, so that none is flattered by resembling itself."""
+        return self.without.get(person) or self.without.get(_fingerprint(values), self.clusters)
 
     def scale_for(self, seen: Bools) -> Scale:
         """Return the scale for a trial with only the `seen` joints, so that lacking one changes no odds."""
@@ -85,11 +90,12 @@ def build_reference(trials: Sequence[Trial], kind: ReferenceKind) -> Reference |
 
     A group is calibrated by leaving out each person. One person's own trials are left out one at a time.
     """
+    if len(trials) < FEWEST_TRIALS:
+        return None
     joints = tuple(dict.fromkeys(joint for trial in trials for joint in trial.joints))
     features = [features_of(trial).of_joints(joints) for trial in trials]
-    features_seen = [np.isfinite(each.values[Feature.RANGE]) for each in features]
-    seen_count = np.sum(features_seen, axis=0)
-    if len(trials) < FEWEST_TRIALS or seen_count.max(initial=0) < FEWEST_TRIALS:
+    seen_count = np.isfinite([each.values[Feature.RANGE] for each in features]).sum(axis=0)
+    if seen_count.max(initial=0) < FEWEST_TRIALS:
         return None
     common = seen_count >= max(FEWEST_TRIALS, seen_count.max() / 2)
     joints = tuple(joint for joint, kept in zip(joints, common, strict=True) if kept)
@@ -97,7 +103,7 @@ def build_reference(trials: Sequence[Trial], kind: ReferenceKind) -> Reference |
     limits_deg = np.maximum(_TOLERATED_FAULTS_DEG, _FAULT_RATIO * _high_end(faults_deg))
     values = np.array([each.values[:, common] for each in features])
     values = np.where((faults_deg > limits_deg).any(axis=1, keepdims=True), np.nan, values)
-    range_deg = amounts(mean_of_known(values))[Feature.RANGE]
+    range_deg = np.nan_to_num(amounts(mean_of_known(values))[Feature.RANGE])
     if range_deg.max() < STILL_DEG:
         return None
     share = range_deg / range_deg.max()
@@ -116,11 +122,16 @@ def build_reference(trials: Sequence[Trial], kind: ReferenceKind) -> Reference |
     held_out = np.empty_like(values)
     for fold, clusters in enumerate(others):
         held_out[folds == fold] = clusters.nearest(values[folds == fold], weights)[1]
-    without = {str(person): others[n % MOST_FOLDS] for n, person in enumerate(people) if is_group}
+    keys: list[str | bytes] = people.tolist() if is_group else [_fingerprint(own) for own in values]
+    without = {key: others[unit % MOST_FOLDS] for unit, key in enumerate(keys)}
     return Reference(
         kind, trials[0].measured, joints, share, weights, limits_deg, values, styles,
         fit_clusters(values, styles), without, held_out, count, _scale(held_out, weights, count),
     )  # fmt: skip
+
+
+def _fingerprint(values: Floats) -> bytes:
+    return np.nan_to_num(values).tobytes()
 
 
 def _high_end(faults_deg: Floats) -> Floats:

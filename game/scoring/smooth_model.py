@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from game.scoring import sentences
-from game.scoring.body_parts import body_part
+from game.scoring.body_parts import part_to_mention
 from game.scoring.cleaning import RATE_HZ, too_sparse
 from game.scoring.features import Feature, amounts, features_of
 from game.scoring.judging import unscored
@@ -70,7 +70,7 @@ def judge_by_model(trial: Trial) -> Quality:
         reference="model",
         virtual=trial.measured.virtual,
         sub_scores=sub_scores,
-        body_part=body_part(joint),
+        body_part=part_to_mention(place, trial.joints, found[Feature.RANGE]),
         joint=joint,
         feature=sentences.FEATURE_NAMES[feature],
     )

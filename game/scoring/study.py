@@ -6,7 +6,7 @@ from game.scoring.judging import judge, unscored
 from game.scoring.quality import Quality
 from game.scoring.reference import FEWEST_PEOPLE, FEWEST_TRIALS, Reference, build_reference
 from game.scoring.sentences import listed
-from game.scoring.trial import Trial
+from game.scoring.trial import Measurement, Trial
 from intent.errors import UserError
 
 
@@ -17,7 +17,8 @@ def score_trials(
 
     A trial with no such reference gets the reason in place of a score. If none has one, that is an error.
     """
-    if not {joint for trial in trials for joint in trial.joints} & {j for t in reference for j in t.joints}:
+    joints = [{joint for trial in group for joint in trial.joints} for group in (trials, reference)]
+    if not joints[0] & joints[1]:
         raise UserError(
             f"The trials and the reference have no joint in common: {listed(trials[0].joints)} against "
             f"{listed(reference[0].joints)}. Name the columns alike."
@@ -45,9 +46,16 @@ class ReferenceFinder:
         for trial in trials:
             self._by_task.setdefault(trial.task, []).append(trial)
         self._built: dict[tuple[bool, tuple[Trial, ...]], Reference | None] = {}
+        self._found: dict[tuple[str, str, Measurement], Reference | str] = {}
 
     def find(self, trial: Trial) -> Reference | str:
         """Return the trial's reference, or why it has none."""
+        key = (trial.person, trial.task, trial.measured)
+        if key not in self._found:
+            self._found[key] = self._search(trial)
+        return self._found[key]
+
+    def _search(self, trial: Trial) -> Reference | str:
         if trial.task not in self._by_task:
             return f"the reference has no task called {trial.task}. It has {listed(sorted(self._by_task))}."
         alike = [other for other in self._by_task[trial.task] if may_be_alike(trial, other)]

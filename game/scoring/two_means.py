@@ -32,4 +32,5 @@ def two_means(points: Floats, random: np.random.Generator) -> Bools:
         if np.array_equal(before, in_second):
             break
     explained = ((count - size) * first**2 + size * second**2).sum(axis=2)
-    return in_second[each[:, 0], explained.argmax(axis=1)]
+    tightest: Bools = in_second[each[:, 0], explained.argmax(axis=1)]
+    return tightest
