@@ -114,9 +114,7 @@ def encoding() -> None:
             with_python_osc(packets)
         ours_s, peer_s = ours_s + between_s - began_s, peer_s + time.process_time() - between_s
     ours_us, peer_us = (1e6 * total_s / (5 * len(intents)) for total_s in (ours_s, peer_s))
-    print(
-        f"CPU time to encode a frame: {ours_us:.0f} µs; python-osc {peer_us:.0f} µs ({peer_us / ours_us:.0f}×)"
-    )
+    print(f"CPU to encode a frame: {ours_us:.0f} µs; python-osc {peer_us:.0f} µs ({peer_us / ours_us:.0f}×)")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """`mirrorhand stream`"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -14,6 +15,13 @@ def command(
     protocol: shared.ProtocolOption = "intent",
     control: shared.ControlOption = None,
     control_from: shared.ControlFromOption = None,
+    movements: Annotated[
+        str | None,
+        Option(metavar="LIST", help="What sim makes, and a calibration asks for: open,close,pinch."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="MODEL", help="Save a calibration that is run by OSC.")
+    ] = None,
     loop: Annotated[bool, Option("--loop", help="Start a replay again when it ends.")] = False,
     method: shared.MethodOption = None,
     rate: shared.RateOption = None,
@@ -23,9 +31,7 @@ def command(
 ) -> None:
     """Send intents over OSC in real time, with no window. Ctrl-C ends it."""
     from game.cli.printing import say
-    from game.play.remote import Remote
-    from game.play.stage import open_stage
-    from intent.calibration.schedule import USUAL_MOVEMENTS
+    from game.play.remote_stream import stream
     from intent.engine.link import Setup
     from intent.learning.model_file import load_models
     from intent.osc.sending import DEFAULT_DESTINATIONS
@@ -42,7 +48,6 @@ def command(
         control=control,
         control_from=tuple(control_from or ()),
     )
-    with open_stage(setup, USUAL_MOVEMENTS, headless=True, real_time=True) as stage:
-        remote = Remote(stage.link)
-        say(f"Streaming to {', '.join(setup.osc)}. Press Ctrl-C to end.")
-        stage.run(remote)
+    if output:
+        shared.refuse_to_overwrite(output, sources)
+    stream(setup, movements.split(",") if movements else (), output, say)

@@ -19,8 +19,8 @@ TOUR_HOLD_S = 2.0
 class Remote:
     """An `Activity`. It is idle, or runs one level, one calibration or one of the other program's trials.
 
-    With `simulated`, the arm goes through its movements while idle. A calibration asks for `to_calibrate`, and
-    with none it is refused.
+    With `simulated`, the arm goes through its movements while idle. A calibration asks for `to_calibrate`,
+    and with none it is refused.
     """
 
     def __init__(

@@ -12,6 +12,7 @@ from intent.engine.kinds import kind_named
 from intent.engine.link import Setup
 from intent.engine.offline import is_recording
 from intent.errors import UserError
+from intent.hand.spellings import movement_named
 from intent.learning.model import Model
 from intent.learning.model_file import save_model
 from intent.osc.addresses import endpoint_named
@@ -19,7 +20,7 @@ from intent.osc.sending import destinations_named
 
 
 def stream(setup: Setup, movements: Sequence[str], output: Path | None, say: Callable[[str], None]) -> None:
-    """Stream until Ctrl-C or a recording's end. `movements` are those to calibrate, if not the model's own."""
+    """Stream until Ctrl-C or a recording's end. `movements` are to calibrate, if not the model's own."""
     destinations = destinations_named(setup.osc, setup.protocol)
     places = [kind_and_place(text) for text in setup.inputs]
     for kind, where in places:
@@ -33,7 +34,8 @@ def stream(setup: Setup, movements: Sequence[str], output: Path | None, say: Cal
         map(is_recording, setup.inputs)
     )
     known = [label for section in setup.model.sections.values() for label in section.check.working]
-    movements = movements or known or USUAL_MOVEMENTS
+    asked = [movement_named(name) or name.strip() for name in movements if name.strip()]
+    movements = asked or known or USUAL_MOVEMENTS
 
     def keep(model: Model) -> None:
         if output:

@@ -126,7 +126,7 @@ def _readings(table: Table, time_s: Floats, movements: tuple[str, ...]) -> list[
     confidences = np.nan_to_num(_numbers(table, "confidence"), nan=1.0).clip(0, 1).tolist()
     label_column = table.find("movement")
     labels = table.text(label_column).tolist() if label_column else [""] * len(table)
-    rows = zip(time_s.tolist(), _signals(table), known.any(axis=1).tolist(), strict=True)
+    rows = zip(time_s.tolist(), _signals(table), (weights.max(axis=1) > 0).tolist(), strict=True)
     return [
         Reading(
             at_s,

@@ -67,6 +67,7 @@ namespace UnityEngine
     }
 
     public class MonoBehaviour : Component { }
+    public class Camera : Component { public static Camera main => null; }
     public class Renderer : Component { public bool enabled { get; set; } = true; public Material material { get; } = new Material(); }
 
     public class Transform : Component

@@ -25,6 +25,13 @@ namespace Mirrorhand.Samples
         MirrorhandReceiver receiver;
         GameObject limb;
 
+        // The editor calls this when the component is added. At the origin, a hand is a speck to a new camera.
+        void Reset()
+        {
+            if (Camera.main != null && transform.parent == null)
+                transform.position = Camera.main.transform.TransformPoint(new Vector3(0.2f, -0.15f, 0.6f));
+        }
+
         void Awake()
         {
             receiver = GetComponent<MirrorhandReceiver>();
