@@ -1,12 +1,13 @@
 """Joint angles from OpenSim's MOT and STO, from C3D and from Vicon's CSV. Each file is one trial."""
 
 import re
+import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.scoring.trial_table import joint_name
+from game.scoring.trial_table import LARGEST_ANGLE_DEG, joint_name
 from intent.arrays import Floats
 from intent.errors import UserError
 from intent.tables.cells import letters
@@ -21,8 +22,6 @@ _OTHER_RESULTS = re.compile(
     r"force|activation|control|speed|velocit|accel|marker|power|length", re.IGNORECASE
 )
 _VICON_TITLES = ("devices", "joints", "modeloutputs", "segments", "trajectories", "events")
-_C3D_KEY = b"\x50"
-"""The second byte of every C3D file."""
 
 
 class Recording(NamedTuple):
@@ -75,35 +74,36 @@ def read_vicon(path: Path) -> Recording:
 
 def read_c3d(path: Path) -> Recording:
     """Read the points that `POINT:ANGLES` names as angles, as Plug-in Gait and its relatives write them."""
-    import ezc3d
+    import c3d
 
-    damaged = UserError(f"{path.name} is not a C3D file, or is damaged. Export it again.")
     check_fits_in_memory(path)
-    with path.open("rb") as file:
-        if file.read(2)[1:] != _C3D_KEY:
-            raise damaged
-    try:
-        recorded = ezc3d.c3d(str(path))
-    except (OSError, RuntimeError, ValueError, IndexError, MemoryError):
-        raise damaged from None
-    point = {
-        name: entry["value"] for name, entry in recorded["parameters"]["POINT"].items() if "value" in entry
-    }
-    # A parameter holds at most 255 labels; the rest are in LABELS2, LABELS3 and so on.
-    labels = [label for name in sorted(point) if name.startswith("LABELS") for label in point[name]]
-    points = recorded["data"]["points"][:3]
-    named = set(point.get("ANGLES", ()))
-    places = [at for at, label in enumerate(labels[: points.shape[1]]) if label in named or "Angle" in label]
+    damaged = UserError(f"{path.name} is not a C3D file, or is damaged. Export it again.")
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            reader = c3d.Reader(file)
+            labels = _c3d_texts(reader, "LABELS")[: reader.point_used]
+            named, units = _c3d_texts(reader, "ANGLES"), _c3d_texts(reader, "ANGLE_UNITS")
+            places = [at for at, label in enumerate(labels) if label in named or "Angle" in label]
+            frames = [points[places] for _, points, _ in reader.read_frames(copy=False)] if places else []
+            rate_hz, promised = float(reader.point_rate), int(reader.frame_count)
+        except Exception:  # The library has no error of its own: damage raises whatever it happens to break.
+            raise damaged from None
     if not places:
         raise _only_markers(path.name)
-    rate_hz = float(recorded["header"]["points"]["frame_rate"])
-    if not rate_hz > 0 or not points.shape[2]:
+    if not 0 < rate_hz < np.inf or len(frames) < max(promised, 1):
         raise damaged
-    angles = points[:, places].transpose(2, 1, 0).reshape(points.shape[2], -1)
-    in_radians = any(unit.lower().startswith("rad") for unit in point.get("ANGLE_UNITS", ()))
+    points = np.array(frames, dtype=np.float64)
+    angles = np.where(points[..., 3:4] < 0, np.nan, points[..., :3]).reshape(len(points), -1)
+    in_radians = any(unit.lower().startswith("rad") for unit in units)
     names = [f"{labels[at]} {axis}" for at in places for axis in "XYZ"]
     time_s = np.arange(len(angles)) / rate_hz
     return _recording(path.name, time_s, names, np.degrees(angles) if in_radians else angles)
+
+
+def _c3d_texts(reader: Any, name: str) -> list[str]:
+    """Return a point parameter's texts. One holds at most 255, and the rest follow in NAME2 and so on."""
+    parts = [reader.get(f"POINT:{name}{more}") for more in ("", *"23456789")]
+    return [text.strip() for part in parts if part is not None for text in part.string_array.flat]
 
 
 def _recording(file: str, time_s: Floats, names: list[str], angles_deg: Floats) -> Recording:
@@ -113,7 +113,8 @@ def _recording(file: str, time_s: Floats, names: list[str], angles_deg: Floats) 
     joints = tuple(joint_name(name.rpartition(":")[2]) for name in names)
     if len(set(joints)) < len(joints):
         raise UserError(f"{file} has the same joint twice. Export one person's angles to each file.")
-    return Recording(time_s, joints, angles_deg)
+    # A model that fails to fit a frame can write any number there.
+    return Recording(time_s, joints, np.where(np.abs(angles_deg) <= LARGEST_ANGLE_DEG, angles_deg, np.nan))
 
 
 def _only_markers(file: str) -> UserError:

@@ -148,4 +148,5 @@ def _log_sums(penalties: Floats) -> Floats:
 def _scale(held_out: Floats, weights: Floats, units: int) -> Scale:
     logs = _log_sums(weigh(held_out, weights)[0])
     variance = (units * logs.var(axis=0) + _PRIOR_UNITS * _USUAL_LOG_SPREAD**2) / (units + _PRIOR_UNITS)
-    return Scale(logs.mean(axis=0), np.sqrt(variance * (1 + 1 / units)))
+    # As in a prediction interval, a new trial strays further from an estimated middle than the sample does.
+    return Scale(logs.mean(axis=0), np.sqrt(variance * (units + 1) / (units - 1)))

@@ -110,7 +110,7 @@ def test_c3d_gives_its_angles_and_not_its_markers(tmp_path):
         read_trials(write_c3d(tmp_path / "markers.c3d", ["Ann:RSHO", "Ann:RELB"]))
 
 
-@pytest.mark.parametrize("kept", [1, 100, 600, -700])
+@pytest.mark.parametrize("kept", [1, 100, 600, -700, -400])
 def test_a_c3d_file_that_is_cut_short_is_refused(tmp_path, kept):
     path = write_c3d(tmp_path / "ann.c3d", ["Ann:RSHO", "Ann:RElbow"])
     path.write_bytes(path.read_bytes()[:kept])
