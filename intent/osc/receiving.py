@@ -1,5 +1,6 @@
 """The one guarded UDP listener, behind control, OSC inputs and the monitor."""
 
+import logging
 import socket
 import sys
 from collections import Counter
@@ -16,6 +17,8 @@ MOST_PACKETS_PER_S = 5000.0
 _MOST_PACKETS_A_CALL = 512
 _LARGEST_DATAGRAM_BYTES = 65_535
 _QUEUE_BYTES = 1 << 20
+
+_log = logging.getLogger(__name__)
 
 
 class Allowance:
@@ -46,9 +49,7 @@ class Listener:
     ) -> None:
         place, _, named = where.partition("@")
         senders = {host_named(name) for name in [*allowed, *(named.split(",") if named else ())]}
-        self.endpoint = _listening_at(
-            endpoint_named(place), [s.version for s in senders if not s.is_loopback]
-        )
+        self.endpoint = listening_at(endpoint_named(place), [s.version for s in senders if not s.is_loopback])
         self.dropped: Counter[str] = Counter()
         """Packets by reason: `stranger`, `too large`, `too frequent`, `malformed` or `not finite`."""
         self._senders = {str(host) for host in (*senders, LOOPBACK, "::1")}
@@ -91,9 +92,19 @@ class Listener:
 
     def close(self) -> None:
         self._socket.close()
+        if self.dropped:
+            counts = ", ".join(f"{count} {reason}" for reason, count in self.dropped.items())
+            _log.warning("Dropped on port %d: %s.", self.endpoint.port, counts)
 
     def _checked(self, packet: bytes, sender: str, now_s: float) -> list[Message]:
         if sender not in self._senders:
+            if "stranger" not in self.dropped:
+                _log.warning(
+                    "Ignoring %s, which was not named. To admit it, write the port as %d@%s.",
+                    sender,
+                    self.endpoint.port,
+                    sender,
+                )
             raise BadPacket("stranger")
         if len(packet) > MOST_BYTES:
             raise BadPacket("too large")
@@ -102,7 +113,7 @@ class Listener:
         return parse(packet)
 
 
-def _listening_at(asked: Endpoint, versions_of_others: Sequence[int]) -> Endpoint:
+def listening_at(asked: Endpoint, versions_of_others: Sequence[int]) -> Endpoint:
     """Return where to bind, given the IP version of each other computer that may send."""
     if not versions_of_others:
         if not asked.host.is_loopback:

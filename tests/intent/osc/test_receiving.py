@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from intent.errors import UserError
 from intent.messages import Command
+from intent.osc.addresses import endpoint_named
 from intent.osc.control import ControlListener
 from intent.osc.packets import BadPacket, parse
-from intent.osc.receiving import Listener
+from intent.osc.receiving import Listener, listening_at
 from tests.intent.osc.wire import bundle, eventually, free_port, message, post
 
 GOOD = bundle(message("/a", 1, 2.5, "é", True, 2**40), bundle(message("/b"), message("/c", 0.5, 0.25))).dgram
@@ -71,11 +72,18 @@ def test_packets_past_the_rate_are_dropped_until_time_has_passed(port):
         assert listener.dropped == {"too frequent": 45}
 
 
-def test_a_port_is_open_on_loopback_alone_and_only_to_this_computer(port):
+def test_a_port_is_open_on_loopback_alone_and_only_to_this_computer(port, caplog):
     with closing(Listener(str(port))) as listener:
         post(port, message("/a"), source=OTHER_COMPUTER)
         assert (listener.messages(0.0), listener.dropped) == ([], {"stranger": 1})
         assert str(listener.endpoint) == f"127.0.0.1:{port}"
+    assert f"{port}@{OTHER_COMPUTER}" in caplog.messages[0]
+    assert caplog.messages[1] == f"Dropped on port {port}: 1 stranger."
+
+
+def test_a_headset_on_the_network_opens_every_interface_unless_one_is_named():
+    assert str(listening_at(endpoint_named("9001"), [4])) == "0.0.0.0:9001"
+    assert str(listening_at(endpoint_named("192.0.2.1:9001"), [4])) == "192.0.2.1:9001"
 
 
 @pytest.mark.parametrize(("suffix", "allowed"), [(f"@{OTHER_COMPUTER}", ()), ("", (OTHER_COMPUTER,))])
