@@ -75,9 +75,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "arm.csv"
         in_own_process(write_recording, path, minutes)
-        print(
-            f"{minutes} minutes, {CHANNELS} channels, {RATE_HZ} Hz: {path.stat().st_size / 1e6:.0f} MB of CSV"
-        )
+        size_mb = path.stat().st_size / 1e6
+        print(f"{minutes} minutes, {CHANNELS} channels, {RATE_HZ} Hz: {size_mb:.0f} MB of CSV")
         for name, read in (("mirrorhand", with_mirrorhand), ("numpy.loadtxt", with_numpy)):
             rows, cpu_s, peak_mb = in_own_process(measured, read, path)
             print(f"{name:14} {rows} rows in {cpu_s:.1f} s of CPU, {peak_mb:.0f} MB at most")

@@ -1,6 +1,7 @@
 """Reads what a person was asked to do from a table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from pathlib import Path
@@ -35,7 +36,10 @@ def read_cues(path: Path) -> Cues:
     if (row := first_row_back_in_time(time_s)) is not None:
         raise table.error_at(row, time.name, "is earlier than the row above. Sort the rows by time")
     if label := table.find(*LABEL_SPELLINGS):
-        return labels_from([label_changes(table, label, time_s)], path.name)
+        labels = labels_from([label_changes(table, label, time_s)], path.name)
+        if not labels.names:
+            raise UserError(f"The {label} column of {path.name} is empty. Name a movement in each row.")
+        return labels
     others = (time.name, table.find(*REPETITION_SPELLINGS))
     named = [name for name in table.names if name not in others and not _ROW_NUMBERS.fullmatch(name)]
     names = tuple(name for name in named if table.holds_numbers(name))
@@ -95,7 +99,8 @@ def labels_from(parts: Iterable[Labels], file: str) -> Labels:
         raise UserError(f"{file} has more than {MOST_LABELS} different labels. Check its label column.")
     first_used: dict[str | float, str] = {}
     for label in written[list(dict.fromkeys(codes.tolist()))].tolist():
-        first_used.setdefault(_meaning(label), label)
+        plain = unicodedata.normalize("NFKC", label)  # As typed on a Japanese keyboard, say.
+        first_used.setdefault(_meaning(label), plain if movement_named(plain) else label)
     spelt = np.array([first_used[_meaning(label)] for label in written.tolist()], dtype=np.str_)
     repetitions = [part.repetitions for part in parts if part.repetitions is not None]
     time_s = np.concatenate([part.time_s for part in parts])

@@ -17,7 +17,10 @@ class OscDevice:
     """`where` is `[HOST:]PORT[@SENDER][/ADDRESS]`. With no address, it is the only one that may be EMG."""
 
     declared_hz: float | None = None
-    silence_advice = "Start the program that sends it; if that is on another computer, add @ and its address."
+    silence_advice = (
+        "Start the program that sends it. For another computer or an unusual address, "
+        "write emg:osc/PORT@COMPUTER/ADDRESS."
+    )
 
     def __init__(self, where: str) -> None:
         self._place, slash, address = where.partition("/")

@@ -11,7 +11,9 @@ from intent.errors import UserError
 from intent.tables.cells import MISSING, NUMBER, tidy
 
 MOST_COLUMNS = 4096
-COMMENT_MARKS = ("#", "%", "//", "```")
+_SPOILT = re.compile(r"#[A-Z/0]+[!?]$|#N/A$")
+COMMENT = re.compile(rf"(?!{_SPOILT.pattern})#|%|//|```")
+"""How one starts. A spreadsheet's `#REF!` is a spoilt value, and must not be passed over."""
 
 # Earlier ones win ties: `1,5;2,5` has as many numbers between commas as between semicolons.
 _SEPARATORS = "\t;,| "
@@ -48,7 +50,7 @@ class Row(NamedTuple):
     @property
     def is_comment(self) -> bool:
         """A row of values may also start with `#`, as a patient's number can."""
-        return self.cells[0].startswith(COMMENT_MARKS) and not any(map(NUMBER.fullmatch, self.cells[1:]))
+        return bool(COMMENT.match(self.cells[0])) and not any(map(NUMBER.fullmatch, self.cells[1:]))
 
     @property
     def filled(self) -> int:
@@ -125,6 +127,8 @@ def find_layout(lines: list[str], file: str) -> Layout:
     header, first = _header_and_first_row(body)
     if first >= len(body.rows):
         raise UserError(f"{file} has no rows of values. Choose another file, or export it again.")
+    if header is None:
+        _check_is_not_one_column(body, first, file)
     names, top = _names(body, header) if header is not None else ([], first)
     width = max(body.width, len(names))
     names += [""] * (width - len(names))
@@ -140,6 +144,19 @@ def find_layout(lines: list[str], file: str) -> Layout:
         preamble=tuple(line.strip() for line in lines[: body.rows[top].line]),
         first_row=body.rows[first].line,
     )
+
+
+def _check_is_not_one_column(body: _Body, first: int, file: str) -> None:
+    """`-3,25` on every line is two whole numbers, or one with a decimal comma."""
+    lines = [",".join(row.cells) for row in body.rows[first:]]
+    if body.separator != "," or not all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines):
+        return
+    has_one_name = first > 0 and len(body.rows[first - 1].cells) == 1 and not body.rows[first - 1].is_comment
+    if body.width == 2 and (has_one_name or any(line.startswith("-") for line in lines)):
+        raise UserError(
+            f"In {file}, '{lines[0]}' could be one number or two. "
+            "Save it with decimal points, or put both columns' names on the first line."
+        )
 
 
 def _evidence(body: _Body) -> tuple[int, bool]:
@@ -166,7 +183,7 @@ def _header_and_first_row(body: _Body) -> tuple[int | None, int]:
             first -= 1
         return None, first
     header = ([at for at in named if not _holds_units(rows[at])] or named)[-1]
-    while header - 1 in named and _repeats_a_value(body, rows[header]):
+    while header - 1 in named and _is_mistyped_values(body, rows[header]):
         header -= 1
     below = range(header + 1, len(rows))
     return header, next((at for at in below if not _holds_units(rows[at])), len(rows))
@@ -176,10 +193,11 @@ def _holds_units(row: Row) -> bool:
     return all(_UNIT.fullmatch(cell) for cell in row.cells if cell)
 
 
-def _repeats_a_value(body: _Body, row: Row) -> bool:
-    """A first row whose only number is mistyped looks like a header, but its label comes up again."""
+def _is_mistyped_values(body: _Body, row: Row) -> bool:
+    """A first row whose only number is mistyped looks like a header, until its cells are looked at."""
     worded = [place for place in body.used if place not in body.numeric and place < len(row.cells)]
-    return any(row.cells[place] in filter(None, body.columns[place]) for place in worded)
+    repeats = any(row.cells[place] in filter(None, body.columns[place]) for place in worded)
+    return repeats or any(_SPOILT.match(cell) for cell in row.cells)
 
 
 def _names(body: _Body, header: int) -> tuple[list[str], int]:

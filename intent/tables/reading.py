@@ -18,7 +18,7 @@ from intent.arrays import Ints
 from intent.errors import UserError
 from intent.tables.cells import letters
 from intent.tables.input_files import check_fits_in_memory, check_is_file
-from intent.tables.layout import COMMENT_MARKS, Layout, Row, find_layout, split_rows
+from intent.tables.layout import COMMENT, Layout, Row, find_layout, split_rows
 from intent.tables.table import Table
 
 __all__ = ["Table", "read_batches", "read_section", "read_table"]
@@ -163,7 +163,7 @@ def _carefully(block: str, line: int, layout: Layout, name: str) -> tuple[pa.Tab
     rows = [
         row
         for row in split_rows(io.StringIO(block), layout.separator)
-        if not row.is_comment and (is_whole(row) or not row.cells[0].startswith(COMMENT_MARKS))
+        if not row.is_comment and (is_whole(row) or not COMMENT.match(row.cells[0]))
     ]
     torn = [row for row in rows if not is_whole(row)]
     if torn and torn[-1] is rows[-1] and len(rows[-1].cells) < needed and not block.endswith("\n"):

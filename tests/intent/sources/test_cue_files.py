@@ -29,6 +29,9 @@ def test_columns_of_numbers_are_amounts_to_predict(tmp_path):
     ("text", "cause"),
     [
         ("when,label\n0,rest\n", "no time_s column"),
+        ("time_s,label\n0,\n1,\n", "label column of cues.csv is empty"),
+        ("time_s,label\n#REF!,rest\n1,close\n2,rest\n", "line 2, column time_s: '#REF!'"),
+        ("time_s,label\n#REF!,open\n1,close\n2,rest\n", "line 2, column time_s: '#REF!'"),
         ("time_s,note\n0,hello\n", "no label column"),
         ("time_s,label\n0,rest\n,close\n", "line 3, column time_s: the empty cell"),
         ("time_s,label\n0,rest\n5,close\n2,rest\n", "line 4.*Sort the rows"),

@@ -121,6 +121,7 @@ def test_a_label_in_another_encoding_is_refused_but_a_title_is_let_be(saved):
         (CLEAN[:-8], "cut short in the middle of line 5"),
         (CLEAN.replace("1.5,", "1,5,"), "line 2 has 4 cells"),
         ('a,b\n"1,234",5\n"2,345",6\n', "thousands or decimals"),
+        ("emg\n1,5\n2,25\n3,5\n", "one number or two"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         (random.Random(0).randbytes(5000), "CSV UTF-8"),
         ("1," * 200_000, "line too long"),
