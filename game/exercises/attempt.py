@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from game.exercises.level import Level
 from game.exercises.menu import Menu
 from game.exercises.phantom import Phantom
 from game.exercises.results import Outcome
-from game.scene import Limb, Scene, Sound
+from game.scene import Appearance, Framing, Limb, Scene, Sound
 from game.words import movement_instruction, text
 from intent.hand.joints import Pose
 from intent.hand.movements import OPPOSITE, parts_of, pose_of
@@ -46,6 +47,7 @@ class Turn(Generic[AnyLevel]):
     in_play: tuple[str, ...]
     """The single movements that move the hand."""
     phantom: Phantom
+    appearance: Appearance
     scan_s: float
 
 
@@ -64,7 +66,6 @@ class Attempt(ABC, Generic[AnyLevel]):
     needs_sensor: ClassVar[bool] = True
     from_recording: ClassVar[bool] = False
     standard_test: ClassVar[bool] = False
-    framing: ClassVar[Literal["hand", "table"]] = "hand"
 
     @classmethod
     def playable(cls, level: AnyLevel, available: frozenset[str], phantom: Phantom) -> tuple[str, ...]:
@@ -102,6 +103,10 @@ class Attempt(ABC, Generic[AnyLevel]):
     def scene(self, hand: Hand) -> Scene:
         """Describe the frame. After the outcome is known, it is still shown during the rest."""
 
+    @cached_property
+    def framing(self) -> Framing:
+        return "arm" if any("elbow" in task.movement for task in self.turn.plan) else "hand"
+
     @property
     def control_mode(self) -> ControlMode:
         return "position"
@@ -125,6 +130,11 @@ class Attempt(ABC, Generic[AnyLevel]):
     def consolation(self) -> str:
         """What to say after a repetition that was not completed."""
         return text("hint.missed")
+
+    @property
+    def photogenic(self) -> bool:
+        """This moment would make a good preview."""
+        return self.elapsed_s > 0.15
 
     def cut_off(self) -> Outcome | None:
         """Return the outcome when the task's span runs out first."""

@@ -1,6 +1,6 @@
 """A level's repetitions, one after another, with rests between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from statistics import fmean
@@ -15,9 +15,9 @@ from game.exercises.phantom import Phantom
 from game.exercises.repetition_log import RepetitionLog
 from game.exercises.results import Ending, LevelResult, Outcome, Repetition
 from game.exercises.signal_watch import effort_of
-from game.scene import Sound
+from game.scene import Appearance, Sound
 from game.scoring.quality import Quality
-from game.scoring.repetition import References, judge_repetition, prepare_references
+from game.scoring.repetition import References, judge_repetition
 from intent.hand.movements import parts_of
 from intent.messages import Event, Intent, Status
 
@@ -33,8 +33,15 @@ class Player:
     """What stays the same for one patient from level to level."""
 
     phantom: Phantom = field(default_factory=Phantom)
-    references: References = field(default_factory=prepare_references)
+    references: References = field(default_factory=dict)
     scan_s: float = SCAN_S
+
+
+def _means(named_values: Iterable[tuple[str, float]]) -> dict[str, float]:
+    groups: dict[str, list[float]] = {}
+    for name, value in named_values:
+        groups.setdefault(name, []).append(value)
+    return {name: fmean(values) for name, values in groups.items()}
 
 
 class Course:
@@ -43,11 +50,13 @@ class Course:
         level: Level,
         available: frozenset[str],
         player: Player,
+        appearance: Appearance,
         seed: int,
         recorded_tasks: Sequence[Task],
         on_repetition: Callable[[Repetition], None],
     ) -> None:
         self.level, self._player, self._on_repetition = level, player, on_repetition
+        self._appearance = appearance
         self.exercise = exercise_named(level.exercise)
         possible = available if self.exercise.needs_sensor else frozenset(level.single_movements)
         possible = frozenset(movement for movement in possible if player.phantom.range_of(movement) > 0)
@@ -57,11 +66,9 @@ class Course:
         self.plan = self.exercise.plan(level, movements, Random(seed)) if movements else recorded_tasks
         self.difficulty = Difficulty(level) if isinstance(level, AdaptiveLevel) else None
         self.outcomes: list[Outcome | None] = []
-        self.quality: Quality | None = None
-        """Of the latest repetition."""
+        self.qualities: list[Quality] = []
         self.statuses: Sequence[Status] = ()
         self.done = False
-        self._qualities: list[float] = []
         self._log: RepetitionLog | None = None
         self._rested_s = self._active_s = self._missing_side_s = 0.0
         self._played_at: float | None = None
@@ -79,7 +86,16 @@ class Course:
         hardness = self.difficulty.hardness if self.difficulty else 0.0
         phantom, scan_s = self._player.phantom, self._player.scan_s
         return self.exercise(
-            Turn(self.level, self.plan, tuple(self.outcomes), hardness, self.in_play, phantom, scan_s)
+            Turn(
+                self.level,
+                self.plan,
+                tuple(self.outcomes),
+                hardness,
+                self.in_play,
+                phantom,
+                self._appearance,
+                scan_s,
+            )
         )
 
     def step(self, intent: Intent, step_s: float) -> None:
@@ -150,10 +166,11 @@ class Course:
         if self.difficulty and self._played_at is not None:
             self.difficulty.learn(self._played_at, outcome.completed)
         trial = log.trial(attempt.task_name, number) if attempt.needs_sensor else None
-        self.quality = judge_repetition(trial, self._player.references) if trial else None
-        if self.quality and self.quality.score is not None:
-            self._qualities.append(self.quality.score)
-            self._events.append(Event("score", now_s, "quality", number, self.quality.score))
+        quality = judge_repetition(trial, self._player.references) if trial else None
+        if quality:
+            self.qualities.append(quality)
+            if quality.score is not None:
+                self._events.append(Event("score", now_s, "quality", number, quality.score))
         effort = effort_of(attempt.needs_sensor, log.intact)
         self._missing_side_s += attempt.elapsed_s if effort == "missing" else 0.0
         self._on_repetition(
@@ -168,7 +185,7 @@ class Course:
                 difficulty=self._played_at,
                 effort=effort,
                 trial=trial,
-                quality=self.quality,
+                quality=quality,
             )
         )
 
@@ -180,9 +197,9 @@ class Course:
     def result(self, ending: Ending) -> LevelResult:
         counted = [outcome for outcome in self.outcomes if outcome]
         completed = sum(outcome.completed for outcome in counted)
-        figures = {"completion_rate_percent": 100 * completed / len(counted)} if counted else {}
-        for name in dict.fromkeys(name for outcome in counted for name in outcome.measures):
-            figures[name] = fmean(outcome.measures[name] for outcome in counted if name in outcome.measures)
+        rates = [("completion_rate_percent", 100.0 * outcome.completed) for outcome in counted]
+        measures = [measure for outcome in counted for measure in outcome.measures.items()]
+        scores = [(each.reference, each.score) for each in self.qualities if each.score is not None]
         return LevelResult(
             level=self.level.name,
             title=self.level.title,
@@ -195,8 +212,8 @@ class Course:
             planned=len(self.plan),
             active_s=self._active_s,
             missing_side_s=self._missing_side_s,
-            figures=figures,
-            quality=fmean(self._qualities) if self._qualities else None,
+            figures=_means(rates + measures),
+            quality=_means(scores),
             difficulty=self.difficulty.reached() if self.difficulty else None,
             left_out=self.left_out,
         )

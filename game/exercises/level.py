@@ -79,6 +79,11 @@ class Level(Settings):
         return tuple(dict.fromkeys(part for movement in self.movements for part in parts_of(movement)))
 
     @property
+    def public_name(self) -> str:
+        """The name to send to other programs. A therapist's own name for a level may say who it is for."""
+        return self.name if self.name in _builtin_paths() else self.exercise
+
+    @property
     def shown_title(self) -> str:
         """The title in the patient's language, unless a therapist has written their own."""
         key = f"level.{self.name}"
@@ -154,7 +159,9 @@ def load_level(name_or_path: str | Path) -> Level:
 
 def builtin_levels() -> list[Level]:
     """Return the shipped levels, by stage."""
-    return sorted(map(load_level, _builtin_paths()), key=lambda level: (level.stage, level.track != "any"))
+    return sorted(
+        map(load_level, _builtin_paths()), key=lambda level: (level.stage, level.track != "any", level.name)
+    )
 
 
 def level_to_toml(level: Level) -> str:

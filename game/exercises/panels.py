@@ -1,11 +1,13 @@
 """The cards before, during and after a level."""
 
 from collections.abc import Iterable, Sequence
+from statistics import mode
 
 from game.exercises.course import Course
 from game.exercises.results import LevelResult
 from game.scene import Panel
-from game.words import movement_name, text
+from game.scoring.quality import Quality
+from game.words import movement_name, text, text_or
 from intent.messages import Action
 
 PRAISE = ((85, "result.excellent"), (55, "result.good"), (0, "result.thanks"))
@@ -17,6 +19,20 @@ SHOWN_FIGURES = (
 
 def _named(movements: Iterable[str]) -> str:
     return ", ".join(map(movement_name, movements))
+
+
+def _hint(quality: Quality) -> str:
+    return text(f"hint.{quality.hint}", part=text_or(f"body.{quality.body_part}", quality.body_part))
+
+
+def encouragement(course: Course) -> str:
+    """Return the one line about the repetition that has just ended."""
+    attempt = course.attempt
+    if attempt is None or attempt.outcome is None:
+        return ""
+    if not attempt.outcome.completed:
+        return attempt.consolation
+    return _hint(course.qualities[-1]) if course.qualities else text("hint.done")
 
 
 def why_unplayable(course: Course) -> str:
@@ -60,8 +76,10 @@ def result_panel(course: Course, result: LevelResult) -> Panel:
         lines.append(text("result.difficulty", difficulty=int(result.difficulty.end)))
     praise = next(key for least, key in PRAISE if result.score >= least)
     footer = ""
-    if result.quality is not None and course.quality:
-        kind = "virtual" if course.quality.virtual else "measured"
-        reference = text(f"quality.reference.{course.quality.reference}")
-        footer = text(f"quality.{kind}", quality=result.quality, reference=reference)
+    if course.qualities and result.completed:
+        usual = mode(quality.hint for quality in course.qualities)
+        quality = next(quality for quality in reversed(course.qualities) if quality.hint == usual)
+        lines.append(_hint(quality))
+        reference = text(f"quality.reference.{quality.reference}")
+        footer = text("quality.virtual" if quality.virtual else "quality.measured", reference=reference)
     return Panel(text(praise), tuple(lines), options, figure=f"{result.score:.0f}", footer=footer)

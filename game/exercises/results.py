@@ -72,8 +72,8 @@ class LevelResult:
     """Time in repetitions that were made by the missing side alone."""
     figures: Mapping[str, float]
     """The means of the repetitions' measures, and the completion rate."""
-    quality: float | None
-    """The mean movement quality, 0 to 100."""
+    quality: Mapping[str, float]
+    """The mean movement quality, 0 to 100, by kind of reference, since their scales differ."""
     difficulty: DifficultyReached | None
     """None for a level that does not adapt."""
     left_out: tuple[str, ...]

@@ -14,7 +14,7 @@ from game.exercises.menu import Menu
 from game.exercises.results import Ending, LevelResult, Repetition
 from game.exercises.signal_watch import notice_for
 from game.scene import Appearance, Hud, Scene, Sound
-from game.words import text, text_or
+from game.words import text
 from intent.calibration.cues import Labels
 from intent.messages import Action, Command, Control, Event, EventKind, Prompt
 
@@ -44,11 +44,11 @@ class LevelRun:
         self._appearance, self._player, self._on_record = appearance, player or Player(), on_record
         self._exercise = exercise_named(level.exercise)
         recorded = tasks_in(cues) if cues and self._exercise.from_recording else []
-        self.course = Course(level, movements, self._player, seed, recorded, on_record)
+        self.course = Course(level, movements, self._player, appearance, seed, recorded, on_record)
         self._feed = HandFeed(self._player.phantom, self._exercise.needs_sensor)
         self._screen: Screen = "playing"
         self._menu: Menu | None = None
-        self._ending: Ending | None = None
+        self.ending: Ending | None = None
         self._now_s: float | None = None
         self._halted = False
         self._message = ("", 0.0)
@@ -65,7 +65,7 @@ class LevelRun:
     @property
     def result(self) -> LevelResult:
         """What has been done so far."""
-        return self.course.result(self._ending or "stopped")
+        return self.course.result(self.ending or "stopped")
 
     @property
     def finished(self) -> bool:
@@ -88,7 +88,7 @@ class LevelRun:
     def control(self) -> Control:
         # Every rest is under position control, which brings the hand back for the next repetition.
         attempt = self.course.attempt
-        under_way = self.course.trying and self._ending is None
+        under_way = self.course.trying and self.ending is None
         return Control(attempt.control_mode if attempt and under_way else "position", self.course.in_play)
 
     def unattended_choice(self) -> Command | None:
@@ -99,7 +99,7 @@ class LevelRun:
     def update(self, tick: Tick) -> Effects:
         first, self._now_s = self._now_s is None, tick.now_s
         if first:
-            self._announce("level", self.level.name, self.level.stage)
+            self._announce("level", self.level.public_name, self.level.stage)
             if self.problem:
                 self.conclude("unplayable")
         self.course.statuses = tick.statuses or self.course.statuses
@@ -124,9 +124,9 @@ class LevelRun:
 
     def conclude(self, ending: Ending) -> None:
         """End the level, keeping what is done, and show the result."""
-        if self._ending:
+        if self.ending:
             return
-        self._ending = ending
+        self.ending = ending
         result = self.result
         self._on_record(result)
         if ending == "stopped":
@@ -144,14 +144,14 @@ class LevelRun:
 
     def _announce_halts(self) -> None:
         halted = self._screen == "paused" or (self._screen == "playing" and self._feed.lost)
-        if halted != self._halted and self._ending is None:
+        if halted != self._halted and self.ending is None:
             self._announce("pause" if halted else "resume")
         self._halted = halted
 
     def _obey(self, command: Command) -> None:
         action = command.action
         if action in ENDINGS:
-            if self._ending or action == "quit":
+            if self.ending or action == "quit":
                 self.conclude("stopped")
                 self._screen = "closed"
             self.conclude(ENDINGS[action])
@@ -185,15 +185,14 @@ class LevelRun:
 
     def _change_difficulty(self, steps: int) -> None:
         words = text("play.never_adapts")
-        if self.course.difficulty and self._ending is None:
+        if self.course.difficulty and self.ending is None:
             self.course.difficulty.change(steps)
             words = text("result.difficulty", difficulty=int(self.course.difficulty.value))
         self._message = (words, (self._now_s or 0.0) + MESSAGE_S)
 
     def scene(self) -> Scene:
         attempt = self.course.attempt
-        elbow = any(movement.startswith("elbow") for movement in self.course.in_play)
-        hidden = attempt is None or self._screen == "paused" or self._ending not in (None, "finished")
+        hidden = attempt is None or self._screen == "paused" or self.ending not in (None, "finished")
         scene = Scene() if attempt is None or hidden else attempt.scene(self._feed.hand(self.trying))
         if not self.course.trying or self._screen == "result":
             scene = replace(scene, limbs=tuple(limb for limb in scene.limbs if limb.role != "ghost"))
@@ -202,14 +201,14 @@ class LevelRun:
         else:
             hud = self._playing_hud(scene.hud)
         appearance = self._player.phantom.lengthened(self._appearance)
-        return Scene(scene.limbs, scene.props, hud, "arm" if elbow else self._exercise.framing, appearance)
+        return Scene(scene.limbs, scene.props, hud, attempt.framing if attempt else "hand", appearance)
 
     def _playing_hud(self, hud: Hud) -> Hud:
         course, attempt = self.course, self.course.attempt
         asking = attempt.menu if attempt else None
         if not course.trying and not asking:
             words = text("play.relax" if course.outcomes else "play.ready")
-            hud = replace(hud, instruction=words, hint=self._encouragement(), ring=None, ring_text="")
+            hud = replace(hud, instruction=words, hint=panels.encouragement(course), ring=None, ring_text="")
         message, until_s = self._message
         number = max(1, len(course.outcomes) + course.trying)
         keys = text("keys.watching" if self._exercise.from_recording else "keys.playing")
@@ -221,14 +220,3 @@ class LevelRun:
             notice=notice_for(course.statuses, self._feed.lost) if self._exercise.needs_sensor else "",
             keys=asking.keys() if asking else keys,
         )
-
-    def _encouragement(self) -> str:
-        attempt, quality = self.course.attempt, self.course.quality
-        if attempt is None or attempt.outcome is None:
-            return ""
-        if not attempt.outcome.completed:
-            return attempt.consolation
-        if quality is None:
-            return text("hint.done")
-        part = text_or(f"body.{quality.body_part}", quality.body_part)
-        return text(f"hint.{quality.hint}", part=part)

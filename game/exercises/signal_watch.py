@@ -9,7 +9,7 @@ from intent.messages import Status
 
 
 def _working(statuses: Sequence[Status]) -> list[Status]:
-    """Return the inputs that move the hand. Beside one on the missing side, a camera on the other does not."""
+    """Return the inputs that move the hand. A camera on the other hand does so only when alone."""
     live = [status for status in statuses if status.signal != "lost"]
     return [status for status in live if status.side == "missing"] or live
 

@@ -28,6 +28,26 @@ def turned(axis: Vector, angle_deg: float) -> Quaternion:
     return (axis[0] * sine, axis[1] * sine, axis[2] * sine, math.cos(half_rad))
 
 
+def then(first: Quaternion, second: Quaternion) -> Quaternion:
+    """Return one turn followed by another."""
+    (a, b, c, d), (x, y, z, w) = second, first
+    return (
+        d * x + a * w + b * z - c * y,
+        d * y - a * z + b * w + c * x,
+        d * z + a * y - b * x + c * w,
+        d * w - a * x - b * y - c * z,
+    )
+
+
+def rotated(vector: Vector, turn: Quaternion) -> Vector:
+    undone = (-turn[0], -turn[1], -turn[2], turn[3])
+    return then(then(undone, (*vector, 0.0)), turn)[:3]
+
+
+def times(vector: Vector, factor: float) -> Vector:
+    return (vector[0] * factor, vector[1] * factor, vector[2] * factor)
+
+
 def cube(size_m: float) -> Vector:
     return (size_m, size_m, size_m)
 

@@ -5,15 +5,13 @@ import math
 import numpy as np
 from pydantic import Field
 
-from game.exercises.attempt import Attempt, Hand, Task
+from game.exercises.attempt import Task
+from game.exercises.kinds.motion_test import MotionTest
 from game.exercises.level import Level, Movement
-from game.exercises.motion_count import ROUNDING_S, TIME_LIMIT_S, MotionCount
 from game.exercises.results import Outcome
-from game.scene import Hud, Limb, Scene
 from intent.calibration.cues import Labels
 from intent.hand.movements import REST
 from intent.hand.spellings import movement_named
-from intent.messages import Intent
 
 
 class FollowLevel(Level):
@@ -39,25 +37,12 @@ def tasks_in(cues: Labels) -> list[Task]:
     ]
 
 
-class Follow(Attempt[FollowLevel]):
+class Follow(MotionTest):
     level_model = FollowLevel
     from_recording = True
-    standard_test = True
-
-    def start(self) -> None:
-        self.count = MotionCount(self.task.movement)
-
-    def step(self, intent: Intent, step_s: float) -> Outcome | None:
-        self.count.count(intent.movement, self.elapsed_s)
-        over = self.count.complete or self.elapsed_s >= TIME_LIMIT_S - ROUNDING_S
-        return self.count.outcome() if over else None
 
     def cut_off(self) -> Outcome | None:
         return self.count.outcome()
-
-    def scene(self, hand: Hand) -> Scene:
-        hud = Hud(instruction=self.instruction, ring=self.count.progress)
-        return Scene((Limb(hand.pose), *self.ghost(self.target)), hud=hud)
 
 
 EXERCISE = Follow
