@@ -1,0 +1,1 @@
+"""Optical myography: finger movements read from printed tags on the forearm."""
