@@ -80,11 +80,13 @@ def _draw_row(left: Axes, right: Axes, trials: Sequence[Trial], reference: Refer
         "edgecolors": "0.2",
     }
 
+    cross_size = 90 if reference.kind == "baseline" else 22  # Large enough to show around its own dot.
     left.scatter(
-        known[:, 0], known[:, 1], marker="x", color=_GREY, s=22, linewidths=1, label=name.capitalize()
+        known[:, 0], known[:, 1], marker="x", color=_GREY, s=cross_size, linewidths=1, label=name.capitalize()
     )
     for style in np.unique(reference.styles):
         left.add_patch(_outline(known[reference.styles == style]))
+    cross_size = 90 if reference.kind == "baseline" else 22  # Large enough to show around its own dot.
     left.scatter(
         own[:, 0],
         own[:, 1],
