@@ -139,7 +139,7 @@ class ArmPainter:
         mesh = self._fine if fine else self._coarse
         self._ghost.set(difference=difference.astype(np.float32).tobytes(), filling=_HIDDEN_FILLING)
         self._context.depth_func, self._context.fbo.depth_mask = ">", False
-        self._draw(mesh, self._ghost, ghost, _GHOST_FADE)
+        self._draw(self._coarse, self._ghost, ghost, _GHOST_FADE)
         self._context.depth_func, self._context.fbo.depth_mask = "<=", True
         self._lay_depth(mesh, ghost, _GHOST_FADE)
         self._ghost.set(filling=1.0)

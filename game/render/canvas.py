@@ -43,14 +43,11 @@ class Canvas:
         self, scene: Scene, picture: Frame | None, output: moderngl.Framebuffer, size: Size, quality: Quality
     ) -> None:
         inner = (max(1, round(size[0] * quality.scale)), max(1, round(size[1] * quality.scale)))
-        samples = min(quality.samples, self.context.max_samples)
-        if (self._target.size, self._target.samples) != (inner, samples):
-            self._target.release()
-            self._target = Target(self.context, inner, samples)
-        self._draw_world(scene, picture, self._target, quality)
+        self._target = self._target.refitted(inner, quality.samples)
+        self.draw_world(scene, picture, self._target, quality)
         self._target.resolve()
-        output.viewport = output.scissor = (0, 0, *size)
-        output.use()
+        self.begin(output, size)
+        self._target.texture.filter = (moderngl.NEAREST if inner == size else moderngl.LINEAR,) * 2
         self.fill_with(self._target.texture)
         self.hud.draw(scene, picture, size)
 
@@ -62,12 +59,17 @@ class Canvas:
         film.release()
         return pixels
 
-    def fill_with(self, texture: moderngl.Texture) -> None:
+    def begin(self, output: moderngl.Framebuffer, size: Size) -> None:
+        """Draw to all of `output`. moderngl does not notice when a window changes size."""
+        output.viewport = output.scissor = (0, 0, *size)
+        output.use()
+
+    def fill_with(self, texture: moderngl.Texture, region: tuple[float, ...] = (0.0, 0.0, 1.0, 1.0)) -> None:
         self.context.enable_only(moderngl.NOTHING)
         texture.use(Unit.PICTURE)
-        self._copy.draw()
+        self._copy.draw(region=region)
 
-    def _draw_world(self, scene: Scene, picture: Frame | None, target: Target, quality: Quality) -> None:
+    def draw_world(self, scene: Scene, picture: Frame | None, target: Target, quality: Quality) -> None:
         shot = SHOTS[scene.framing]
         eye = eye_for(shot, scene.appearance.side, target.size[0] / target.size[1])
         if self._backdrop_of != (shown := (shot, scene.appearance.side, target.size)):
@@ -76,7 +78,11 @@ class Canvas:
         cast = self.stage.light(scene, light_for(shot), shot.shoulder_m)
         target.framebuffer.use()
         target.framebuffer.clear()
-        self.fill_with(self._backdrop.texture)
+        if target.samples:
+            self.fill_with(self._backdrop.texture)
+        else:
+            # On software GL a plain copy costs almost nothing, and drawing the same pixels costs 7 ms.
+            self.context.copy_framebuffer(target.resolved, self._backdrop.resolved)
         self.stage.draw(cast, eye, shot.table_height_m, quality.fine_mesh)
 
     def _paint_backdrop(self, shot: Shot, side: Side, size: Size) -> None:
@@ -87,8 +93,7 @@ class Canvas:
         sharp.framebuffer.clear()
         eye = eye_for(replace(shot, pitch_deg=shot.room_pitch_deg or shot.pitch_deg), side, size[0] / size[1])
         self.stage.draw_room(eye, room_placement(shot))
-        self._backdrop.release()
-        self._backdrop = Target(self.context, size)
+        self._backdrop = self._backdrop.refitted(size)
         self._backdrop.resolved.use()
         self.context.enable_only(moderngl.NOTHING)
         sharp.texture.use(Unit.PICTURE)

@@ -24,10 +24,10 @@ def windowless_context() -> moderngl.Context:
 class HeadlessView:
     """`draw` only keeps the scene; the work is done when a picture is asked for."""
 
-    def __init__(self, size: Size = (1280, 720)) -> None:
+    def __init__(self, size: Size = (1280, 720), canvas_type: type[Canvas] = Canvas) -> None:
         self._size = size
         self._context = windowless_context()
-        self._canvas = Canvas(self._context)
+        self._canvas = canvas_type(self._context)
         self._scene = Scene()
         self._picture: Frame | None = None
 
@@ -55,6 +55,9 @@ class HeadlessView:
 
     def toggle_full_screen(self) -> None:
         """There is no screen to fill."""
+
+    def recentre(self) -> None:
+        """There is no head to follow."""
 
     def close(self) -> None:
         self._context.release()

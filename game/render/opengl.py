@@ -113,6 +113,15 @@ class Target:
         self.framebuffer = context.framebuffer([self._colour], self._depth)
         self.resolved = context.framebuffer([self.texture])
 
+    def refitted(self, size: Size, samples: int = 0) -> "Target":
+        """Return this target if it is as asked, or else release it and return one that is."""
+        context = self.texture.ctx
+        samples = min(samples, context.max_samples)
+        if (self.size, self.samples) == (size, samples):
+            return self
+        self.release()
+        return Target(context, size, samples)
+
     def resolve(self) -> None:
         """Bring `texture` and `resolved` up to date with what was drawn."""
         if self.samples:

@@ -88,48 +88,50 @@ class WindowView:
 
     def __init__(self, full_screen: bool = False, canvas_type: type[Canvas] = Canvas) -> None:
         with needing_opengl():
-            self._window = _open_window()
+            self.window = _open_window()
             moderngl.init_context()
             self._context = moderngl.get_context()
-        self._sdl = _Sdl()
-        self._canvas = canvas_type(self._context)
+        self.sdl = _Sdl()
+        self.canvas = canvas_type(self._context)
         self._speaker = Speaker()
         software = is_software(self._context)
-        self._sdl.wait_for_refresh(not software)
+        self.sdl.wait_for_refresh(not software)
         self.governor = Governor(rung=int(software))
-        self._scene = Scene()
-        self._picture: Frame | None = None
+        self.last_drawn: tuple[Scene, Frame | None] = (Scene(), None)
         self._full_screen = False
         if full_screen:
             self.toggle_full_screen()
 
     def draw(self, scene: Scene, picture: Frame | None = None, statuses: Sequence[Status] = ()) -> None:
         began_s = time.perf_counter()
-        self._scene, self._picture = scene, picture
-        self._canvas.draw(scene, picture, self._context.screen, self._sdl.size_px(), self.governor.quality)
+        self.last_drawn = (scene, picture)
+        self.canvas.draw(scene, picture, self._context.screen, self.sdl.size_px(), self.governor.quality)
         # Waiting here, and not in the flip, leaves the wait for the screen's refresh out of the time.
         self._context.finish()
         self.governor.record(time.perf_counter() - began_s)
-        self._window.flip()
+        self.window.flip()
 
     def screenshot(self, path: Path) -> None:
-        save_png(self._canvas.photograph(self._scene, self._picture, self._sdl.size_px()), path)
+        save_png(self.canvas.photograph(*self.last_drawn, self.sdl.size_px()), path)
 
     def play(self, sounds: Sequence[Sound]) -> None:
         self._speaker.play(sounds)
 
     def option_at(self, pixel: tuple[int, int]) -> int | None:
-        density = self._sdl.size_px()[0] / self._window.size[0]
-        return self._canvas.hud.option_at(pixel[0] * density, pixel[1] * density)
+        density = self.sdl.size_px()[0] / self.window.size[0]
+        return self.canvas.hud.option_at(pixel[0] * density, pixel[1] * density)
 
     def toggle_full_screen(self) -> None:
         self._full_screen = not self._full_screen
         if self._full_screen:
-            self._window.set_fullscreen(desktop=True)
+            self.window.set_fullscreen(desktop=True)
         else:
-            self._window.set_windowed()
+            self.window.set_windowed()
+
+    def recentre(self) -> None:
+        """A screen has one viewpoint."""
 
     def close(self) -> None:
         self._context.release()
-        self._window.destroy()
+        self.window.destroy()
         pygame.quit()

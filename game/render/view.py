@@ -23,4 +23,7 @@ class View(Protocol):
 
     def toggle_full_screen(self) -> None: ...
 
+    def recentre(self) -> None:
+        """In a headset, lay the scene out afresh in front of the patient."""
+
     def close(self) -> None: ...
