@@ -44,7 +44,6 @@ def command(
         if source.live:
             signal.signal(signal.SIGINT, lambda *_: stop.set())
             signal.signal(signal.SIGTERM, lambda *_: stop.set())
-            say(f"Recording {source.name}. Ctrl-C ends it and keeps what was recorded.")
         with progress_bar(f"Recording {source.name}") as show:
             take = Take(seconds or math.inf, stop.is_set, show, say)
             saved = save_video(source, output, take) if kind.video else save_emg(source, output, take)

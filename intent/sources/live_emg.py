@@ -70,14 +70,13 @@ class LiveEmg:
             on_failure.callback(device.disconnect)
             device.connect()
             self.name = device.name
-            opening, measured_hz = _listen(device)
+            opening, measured_hz, self.start_s = _listen(device)
             self._columns = device.columns(opening)
             self._places = chosen_channels(self.name, self._columns.names, self._columns.muscles, wanted)
             self.rate_hz = _settled_rate(measured_hz, rate_hz or device.declared_hz)
             check_rate(self.name, self.rate_hz)
             on_failure.pop_all()
         self.channels = tuple(self._columns.names[place] for place in self._places)
-        self.start_s = time.perf_counter()
         self._width = opening.shape[1]
         order = self._columns.order
         self._order = None if order is None else SampleOrder(opening[:, order])
@@ -146,8 +145,8 @@ class LiveEmg:
                 return
 
 
-def _listen(device: Device) -> tuple[Floats, float]:
-    """Return a device's first rows and their rate. What was waiting in a buffer is left out."""
+def _listen(device: Device) -> tuple[Floats, float, float]:
+    """Return a device's first rows, their rate, and when the last came. Any backlog is left out."""
     arrivals: list[tuple[float, Floats]] = []
     end_s = time.perf_counter() + FIRST_SAMPLE_WAIT_S
     while (now_s := time.perf_counter()) < end_s:
@@ -168,7 +167,8 @@ def _listen(device: Device) -> tuple[Floats, float]:
     if len(settled) < 3:
         raise UserError(f"{device.name} sends too seldom. It must send at least four times a second.")
     at_s, counts = np.array([at_s for at_s, _ in settled]), np.cumsum([len(rows) for _, rows in settled])
-    return np.concatenate([rows for _, rows in settled]), float(np.polyfit(at_s - at_s[0], counts, 1)[0])
+    rate_hz = float(np.polyfit(at_s - at_s[0], counts, 1)[0])
+    return np.concatenate([rows for _, rows in settled]), rate_hz, float(at_s[-1])
 
 
 def _settled_rate(measured_hz: float, declared_hz: float | None) -> float:

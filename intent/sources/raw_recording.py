@@ -92,6 +92,8 @@ def save_video(source: Source[Frame], path: Path, take: Take) -> str:
 
 
 def _items(source: Source[Item], take: Take) -> Iterator[Sequence[Item]]:
+    if source.live:
+        take.say(f"Recording {source.name}. Ctrl-C ends it and keeps what was recorded.")
     start_s = time.perf_counter() if source.live else source.start_s
     now_s = heard_s = start_s
     end_s, lost = start_s + take.seconds, False

@@ -59,7 +59,7 @@ class EvenClock:
     def __init__(self, rate_hz: float) -> None:
         self._period_s = self._step_s = 1 / rate_hz
         self._base_s = -np.inf
-        self._row = 0
+        self._row = self._rows_in_all = 0
         self._lags_s: list[Floats] = []
 
     def times(self, stamps_s: Floats) -> Floats:
@@ -84,6 +84,9 @@ class EvenClock:
     def _steer(self) -> None:
         lag_s = float(np.concatenate(self._lags_s).mean())
         self._base_s += self._step_s * self._row
+        self._rows_in_all += self._row
+        if self._rows_in_all < _EXACT_ROWS:
+            lag_s = 0.0  # Saved and read again, the opening rows must give the same rate.
         over_s = max(_STEERING_S, 2 * _STEERING_ROWS * self._period_s)
         self._step_s = self._period_s * (1 + min(max(lag_s / over_s, -_MOST_STEER), _MOST_STEER))
         self._row, self._lags_s = 0, []

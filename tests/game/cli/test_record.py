@@ -20,9 +20,10 @@ def test_ctrl_c_ends_a_live_recording_and_keeps_it(tmp_path):
                 assert recorder.poll() is None
                 time.sleep(0.05)
             recorder.send_signal(signal.SIGINT)
-            assert "2-channel EMG" in recorder.stderr.read()
+            said = recorder.stderr.read()
     source, time_s, values = read_whole(tmp_path / "bras é.csv")
     assert recorder.returncode == 0
+    assert f"2-channel EMG at {source.rate_hz:g} Hz" in said
     assert (time_s[0], source.rate_hz) == (0, pytest.approx(200, rel=0.1))
     assert len(values) > 200 and set(values.ravel()) == {0.5, 1.5, 7}
 
