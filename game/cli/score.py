@@ -58,7 +58,7 @@ def command(
     unusual = sum(score < UNUSUAL_SCORE for score in scores)
     say(
         f"Scored {len(scores)} of {len(scored)} trials into {output}. "
-        f"Unusual (under {UNUSUAL_SCORE:.0f}, as one sound trial in twenty is): {unusual}."
+        f"Unusual: {unusual}. Chance alone would give about {len(scores) * UNUSUAL_SCORE / 100:.0f}."
     )
     remarks = Counter(each.signal_note for each in qualities if each.signal_note)
     for remark, count in remarks.most_common(_MOST_REMARKS):

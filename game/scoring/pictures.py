@@ -86,7 +86,6 @@ def _draw_row(left: Axes, right: Axes, trials: Sequence[Trial], reference: Refer
     )
     for style in np.unique(reference.styles):
         left.add_patch(_outline(known[reference.styles == style]))
-    cross_size = 90 if reference.kind == "baseline" else 22  # Large enough to show around its own dot.
     left.scatter(
         own[:, 0],
         own[:, 1],
