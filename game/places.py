@@ -19,3 +19,8 @@ def data_folder() -> Path:
     folder = Path(os.environ.get("MIRRORHAND_HOME") or platformdirs.user_data_dir("mirrorhand", False))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def networks_folder() -> Path:
+    """Return the folder where the pretrained hand networks are kept."""
+    return data_folder() / "networks"

@@ -5,6 +5,7 @@ ADVICE = {
     "check_contact": "A sensor has poor contact. Press it to the skin.",
     "too_strong": "The signal is too strong. Use less effort, or turn the sensor's gain down.",
     "unsteady_rate": "The signal is arriving unevenly. Move closer to the receiver.",
+    "other_form": "The sensor has changed between raw and smoothed output. Set it back, or calibrate again.",
     "refresh": "The sensors seem to have moved. Do a short refresh.",
     "no_picture": "No picture. Check the camera and its cover.",
     "picture_changed": "The camera's picture size has changed. Set it back, or calibrate again.",

@@ -59,6 +59,8 @@ class Status:
     """A key of `intent.advice.ADVICE`, or empty when all is well."""
     levels: tuple[float, ...] = ()
     """Each EMG channel's level, 0 to 1."""
+    steering: tuple[str, ...] = ()
+    """Under two-site direct control, the pair of movements that the sites drive now."""
     tags: Mapping[int, Floats] = field(default_factory=dict)
     """(4, 2) pixel corners of each tag seen."""
     landmarks: Floats | None = None

@@ -68,19 +68,15 @@ def _guided(setup: "Setup", listed: str | None, refresh: bool, teach: bool, head
     from game.guided_calibration import GuidedCalibration
     from game.play.stage import open_stage
     from game.scene import Appearance
-    from intent.calibration.schedule import USUAL_MOVEMENTS
+    from intent.calibration.schedule import movements_to_calibrate
     from intent.engine.teaching import TAUGHT
-    from intent.hand.spellings import movement_named
 
-    known = [label for section in setup.model.sections.values() for label in section.check.working]
-    asked = [name.strip() for name in listed.split(",") if name.strip()] if listed else None
-    movements = [movement_named(name) or name for name in asked] if asked else known or list(USUAL_MOVEMENTS)
     with open_stage(setup, headless=headless) as stage:
         if headless and stage.link.live:
             raise UserError("A person has to see the prompts, so a live calibration cannot be --headless.")
         calibration = GuidedCalibration(
             stage.link,
-            TAUGHT if teach else movements,
+            TAUGHT if teach else movements_to_calibrate(listed, setup.model),
             refresh=refresh,
             taught=teach,
             appearance=Appearance(setup.options.side),

@@ -43,6 +43,10 @@ MapOption = Annotated[
     list[str] | None, Option("--map", metavar="LABEL=MOVEMENT", help="Let a label drive this movement.")
 ]
 ViewOption = Annotated[Literal["screen", "ar", "vr"], Option("--view", help="Where the limb is seen.")]
+PictureOption = Annotated[
+    str | None,
+    Option("--picture", metavar="CAMERA", help="The camera number or video behind the limb in AR."),
+]
 HeadlessOption = Annotated[bool, Option("--headless", help="Open no window.")]
 JsonOption = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
@@ -56,7 +60,7 @@ def input_options(
     side: Literal["left", "right"] = "right",
     loop: bool = False,
 ) -> "Options":
-    from game.places import data_folder, shipped
+    from game.places import networks_folder, shipped
     from intent.engine.kinds import Options
 
     return Options(
@@ -67,7 +71,7 @@ def input_options(
         side=side,
         loop=loop,
         assets=shipped("assets"),
-        cache=data_folder() / "networks",
+        cache=networks_folder(),
     )
 
 

@@ -18,6 +18,7 @@ def command(
     inputs: shared.InputsOption = None,
     model: shared.ModelsOption = None,
     view: shared.ViewOption = "screen",
+    picture: shared.PictureOption = None,
     osc: shared.OscOption = None,
     protocol: shared.ProtocolOption = "intent",
     control: shared.ControlOption = None,
@@ -49,6 +50,7 @@ def command(
             method=method, rate_hz=rate, channels=channels, camera=camera, side=side
         ),
         osc=tuple(osc or ()),
+        picture=picture,
         protocol=protocol,
         control=control,
         control_from=tuple(control_from or ()),

@@ -82,7 +82,7 @@ class _Play:
 
 @contextmanager
 def _interruption() -> Iterator[Callable[[], bool]]:
-    """Turn Ctrl-C into a request to conclude, so that what was done is kept. A second one is not waited on."""
+    """Turn Ctrl-C into a request to conclude, so that what was done is kept. A second one ends all."""
     if threading.current_thread() is not threading.main_thread():
         yield lambda: False
         return

@@ -47,6 +47,11 @@ def play_level(
 ) -> LevelResult:
     exercise = exercise_named(level.exercise)
     labels = _labels_to_follow(setup, cues) if exercise.from_recording else None
+    if exercise.from_recording and labels is None:
+        raise UserError(
+            f"The level {level.name} follows a recording's labels. "
+            "Give --input a recording with a `label` column, or name a file of labels with --cues."
+        )
     if not exercise.needs_sensor:
         setup = replace(setup, inputs=("keys",))
     with open_stage(setup, level.movements, view=view, headless=headless) as stage:

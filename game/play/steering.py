@@ -35,7 +35,7 @@ def keys_line(movements: Sequence[str]) -> str:
 
 
 class Steering:
-    """A held key builds effort up and a released one lets it down, so that tapping holds it part of the way."""
+    """Effort builds while a key is held and falls when it is let go, so tapping holds it part way."""
 
     def __init__(self) -> None:
         self.gamepads: dict[int, pygame.joystick.JoystickType] = {}

@@ -7,6 +7,8 @@ import numpy as np
 
 from intent.calibration.cues import Labels
 from intent.hand.movements import REST, parts_of
+from intent.hand.spellings import movement_named
+from intent.learning.model import Model
 from intent.messages import Prompt
 
 USUAL_MOVEMENTS = ("open", "close", "wrist_flexion", "wrist_extension", "pronation", "supination")
@@ -30,6 +32,13 @@ class Step:
         if self.label == REST:
             return Prompt(resting=True)
         return Prompt(dict.fromkeys(parts_of(self.label), 1.0))
+
+
+def movements_to_calibrate(listed: str | None, model: Model) -> list[str]:
+    """Return those listed with commas, or else those that work in the model, or else the usual ones."""
+    asked = [movement_named(name) or name.strip() for name in (listed or "").split(",") if name.strip()]
+    known = [label for section in model.sections.values() for label in section.check.working]
+    return list(dict.fromkeys(asked or known or USUAL_MOVEMENTS))
 
 
 def _alternating(movements: Sequence[str], rounds: int, hold_s: float, rest_s: float) -> list[Step]:

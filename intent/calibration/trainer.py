@@ -18,7 +18,7 @@ class Trainer(Protocol):
         """Start gathering signals afresh. No intents come until it ends."""
 
     def learn(self, cues: Cues | None) -> Model:
-        """Fit on all that was gathered, or raise `UserError`. Cues are on the engine's clock; None if taught."""
+        """Fit on all that was gathered, or raise `UserError`. Cues are on the engine's clock."""
 
     def end_calibration(self, keep: bool) -> None:
         """Stop gathering, and decode with the last model learnt if `keep`."""

@@ -11,7 +11,7 @@ from intent.engine.estimates import Interpreter
 from intent.engine.fusion import Fusion, Witness
 from intent.engine.inputs import SILENT_S, Input, VideoInput, kind_and_place, open_input
 from intent.engine.link import Setup
-from intent.engine.training import Training, on_intact_side
+from intent.engine.training import Training
 from intent.errors import UserError
 from intent.learning.model import Model
 from intent.messages import Command, Control, Event, Intent, Prompt, Status
@@ -75,10 +75,7 @@ class Engine:
         for source in self.inputs:
             with suppress(*[UserError] if self._setup.will_calibrate and source.kind.needs_model else []):
                 source.use(model)
-        witnesses = [
-            Witness(Interpreter(each.kind_name, model), on_intact_side(each)) for each in self.inputs
-        ]
-        self.fusion = Fusion(witnesses, self._control)
+        self.fusion = Fusion([_witness_for(source, model) for source in self.inputs], self._control)
 
     def _align(self, clock_s: float) -> None:
         """Recordings all start together; live sources keep the clock's time."""
@@ -188,6 +185,12 @@ class Engine:
             training, self._training = self._training, None
             training.end()
             self._use(training.model if keep else self.model)
+
+
+def _witness_for(source: Input, model: Model) -> Witness:
+    section = model.sections.get(source.kind_name) if source.kind.needs_model else None
+    intact_side = source.decoder is not None and source.decoder.status().side == "intact"
+    return Witness(Interpreter(model, section), intact_side)
 
 
 def _check_one_of_each(inputs: Sequence[str]) -> None:

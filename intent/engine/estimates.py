@@ -10,7 +10,7 @@ from intent.arrays import Floats
 from intent.decoding import Reading
 from intent.hand.joints import JOINTS, REST_POSE, Pose
 from intent.hand.movements import CHANGE_DEG, MOVEMENTS, OPPOSITE, REST, parts_of
-from intent.learning.model import Model
+from intent.learning.model import Model, Section
 
 MOVING_ABOVE = 0.2
 """The effort at which a movement leads instead of rest."""
@@ -34,28 +34,31 @@ class Estimate:
 class Interpreter:
     """Knows what one input's labels mean, and how far each can be trusted."""
 
-    def __init__(self, kind: str, model: Model) -> None:
+    def __init__(self, model: Model, section: Section | None) -> None:
+        """`section` is None for an input that needs no calibration, and so can make any movement."""
         self._model = model
-        section = model.sections.get(kind)
         self.precisions: dict[str, float] | None = None
         """For each single movement that the input knows, one over its error squared. None knows them all."""
         self.working = frozenset(MOVEMENTS) - {REST}
-        if section and section.errors:
-            usable = [label for label in section.labels if label not in section.check.weak]
+        if section:
             self.precisions = {
                 part: max(section.errors.get(label, _USUAL_ERROR), _LEAST_ERROR) ** -2
-                for label in reversed(usable)
+                for label in reversed(section.labels)
+                if label not in section.check.weak
                 for part in self._parts(label)
             }
-            self.working = frozenset(self.precisions)
+            self.working = frozenset(part for label in section.check.working for part in self._parts(label))
 
     def _parts(self, label: str) -> list[str]:
         movement = self._model.movement_of(label)
         parts = parts_of(movement)
         return [part for part in parts if part != REST] if set(parts) <= CHANGE_DEG.keys() else [movement]
 
-    def precision(self, movement: str) -> float:
-        return _USUAL_ERROR**-2 if self.precisions is None else self.precisions.get(movement, 0.0)
+    def precision(self, movement: str, estimate: Estimate) -> float:
+        if self.precisions is None:
+            # An idle keyboard is no evidence that the hand is at rest.
+            return _USUAL_ERROR**-2 if movement in estimate.efforts else 0.0
+        return self.precisions.get(movement, 0.0)
 
     def estimate(self, reading: Reading, in_play: tuple[str, ...]) -> Estimate:
         if reading.signal == "lost":

@@ -53,7 +53,7 @@ def weighed_efforts(voices: Sequence[_Voice]) -> Mapping[str, float]:
     for movement in dict.fromkeys(name for _, estimate in voices for name in estimate.efforts):
         total = weighted = 0.0
         for witness, estimate in voices:
-            weight = _trust(estimate) * witness.interpreter.precision(movement)
+            weight = _trust(estimate) * witness.interpreter.precision(movement, estimate)
             total += weight
             weighted += weight * estimate.efforts.get(movement, 0.0)
         if total:
@@ -62,7 +62,7 @@ def weighed_efforts(voices: Sequence[_Voice]) -> Mapping[str, float]:
 
 
 class Fusion:
-    """Keeps the hand's state. Whenever the set of working inputs changes, the pose glides instead of jumping."""
+    """Keeps the hand's state. When the working inputs change, the pose glides instead of jumping."""
 
     def __init__(self, witnesses: Sequence[Witness], control: Control) -> None:
         self.witnesses = witnesses

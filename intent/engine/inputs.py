@@ -58,7 +58,7 @@ class Input:
                 else "there is no model"
             )
             raise UserError(
-                f"{self.source.name} cannot be decoded, because {lack}. "
+                f"Cannot decode {self.source.name}, because {lack}. "
                 "Make one with `mirrorhand calibrate`, and name it with --model."
             )
         try:

@@ -20,6 +20,7 @@ from intent.errors import UserError
 from intent.learning.model import Model
 from intent.messages import Intent
 from intent.simulation.person import SimulatedPerson
+from intent.sources.emg import is_device
 from intent.sources.source import EmgSource
 
 Progress = Callable[[float], None]
@@ -37,7 +38,7 @@ def is_recording(text: str) -> bool:
     kind, where = kind_and_place(text)
     if kind in ("keys", "osc") or where == "sim" or where.isdecimal():
         return False
-    return kind != "emg" or where.partition("/")[0].casefold() not in ("lsl", "brainflow", "serial", "osc")
+    return kind != "emg" or not is_device(where)
 
 
 def _batches(source: Input, progress: Progress) -> Iterator[Sequence[Reading]]:

@@ -16,7 +16,7 @@ _LEAST_SEEN_S = 10.0
 
 
 def cues_from(readings: Sequence[Reading], offset_s: float) -> Amounts:
-    """Return how far each digit is bent, 0 to 1, on the engine's clock. A digit that never bent is left out."""
+    """Return how far each digit is bent, 0 to 1, on the engine's clock. One that never bent is left out."""
     time_s = np.array([reading.time_s for reading in readings]) - offset_s
     poses = np.full((len(readings), len(JOINTS)), np.nan)
     for row, reading in enumerate(readings):

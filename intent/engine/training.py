@@ -56,10 +56,6 @@ class Training:
             pupil.learner = None
 
 
-def on_intact_side(source: Input) -> bool:
-    return source.decoder is not None and source.decoder.status().side == "intact"
-
-
 def _teacher_among(inputs: Sequence[Input]) -> Input:
     teachers = [source for source in inputs if source.decoder and not source.kind.needs_model]
     if not teachers or not any(source.kind.needs_model for source in inputs):
