@@ -16,7 +16,7 @@ from game.render.viewpoints import Eye, light_on
 from game.scene import AT_ORIGIN, Appearance, Limb, Scene
 from game.words import text
 from intent.arrays import Floats
-from intent.hand.joints import JOINT_INDEX, REST_POSE
+from intent.hand.joints import JOINT_INDEX, REST_POSE, Side
 from intent.hand.kinematics import bone_transforms
 from intent.hand.skeleton import FOREARM_M, UPPER_ARM_M
 from intent.sources.source import Frame
@@ -94,6 +94,12 @@ class ArCanvas(Canvas):
             scene = replace(scene, hud=replace(scene.hud, notice=notice))
         super().draw(scene, picture, output, size, quality)
 
+    def busy_side(self, scene: Scene) -> Side:
+        """The stump comes in on its own side, so the inset takes the other."""
+        if self._inset_for is None:
+            return scene.appearance.side
+        return "left" if scene.appearance.side == "right" else "right"
+
     def draw_world(self, scene: Scene, picture: Frame | None, target: Target, quality: Quality) -> None:
         if picture is None:
             super().draw_world(scene, picture, target, quality)
@@ -121,7 +127,7 @@ class ArCanvas(Canvas):
         if anchor and cast:
             self.stage.draw(cast, eye, None, quality.fine_mesh, _limb_on(anchor, scene.appearance)[1])
         if has_inset:
-            left = target.size[0] - self._inset.size[0] if scene.appearance.side == "right" else 0
+            left = target.size[0] - self._inset.size[0] if self.busy_side(scene) == "right" else 0
             target.framebuffer.viewport = (left, 0, *self._inset.size)
             self.fill_with(self._inset.texture)
         target.framebuffer.viewport = whole

@@ -49,7 +49,11 @@ class Canvas:
         self.begin(output, size)
         self._target.texture.filter = (moderngl.NEAREST if inner == size else moderngl.LINEAR,) * 2
         self.fill_with(self._target.texture)
-        self.hud.draw(scene, picture, size)
+        self.hud.draw(scene.hud, self.busy_side(scene), picture, size)
+
+    def busy_side(self, scene: Scene) -> Side:
+        """Return the side of the picture that the meters should leave clear."""
+        return scene.appearance.side
 
     def photograph(self, scene: Scene, picture: Frame | None, size: Size, quality: Quality = BEST) -> Image:
         """Return (height, width, 3) RGB."""

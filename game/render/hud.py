@@ -13,8 +13,9 @@ from game.render.opengl import Shader, Size, Unit
 from game.render.panel_layout import panel_sketch
 from game.render.sketch import PAPER, Box, Label, Sketch
 from game.render.transforms import for_gl
-from game.scene import Scene
+from game.scene import Hud
 from intent.arrays import Floats
+from intent.hand.joints import Side
 from intent.sources.source import Frame
 
 _LAYOUT = ("4f4 rectangle", "4f4 paint", "4f4 detail")
@@ -54,15 +55,20 @@ class HudPainter:
     def option_at(self, x_px: float, y_px: float) -> int | None:
         return next((number for number, box in self._options.items() if box.holds(x_px, y_px)), None)
 
-    def draw(self, scene: Scene, picture: Frame | None, size: Size, placing: Floats | None = None) -> None:
-        """Draw over the whole viewport, or wherever `placing` carries the square from -1 to 1."""
+    def draw(
+        self, hud: Hud, busy_side: Side, picture: Frame | None, size: Size, placing: Floats | None = None
+    ) -> None:
+        """Draw over the whole viewport, or wherever `placing` carries the square from -1 to 1.
+
+        The meters keep away from `busy_side`.
+        """
         self._fit_atlas(size)
         to_clip = for_gl(pixels_to_square(size) if placing is None else placing @ pixels_to_square(size))
         for batch in (self._shapes, self._text, self._camera):
             batch.shader.set(pixels_to_clip=to_clip)
         self._context.enable_only(moderngl.BLEND)
 
-        layout = lay_out(scene.hud, scene.appearance.side, size)
+        layout = lay_out(hud, busy_side, size)
         self._draw_sketch(layout.sketch)
         if layout.camera_px and picture:
             self._picture.use(picture, layout.camera_px.height)
@@ -70,8 +76,8 @@ class HudPainter:
         if layout.marks:
             self._draw_sketch(layout.marks)
         self._options = {}
-        if scene.hud.panel:
-            panel = panel_sketch(scene.hud.panel, size)
+        if hud.panel:
+            panel = panel_sketch(hud.panel, size)
             self._draw_sketch(panel)
             self._options = panel.options
 

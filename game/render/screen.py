@@ -11,6 +11,7 @@ from pathlib import Path
 import moderngl
 import pygame
 
+from game.places import shipped
 from game.render.canvas import Canvas, save_png
 from game.render.opengl import Size, is_software, needing_opengl
 from game.render.quality import Governor
@@ -23,6 +24,7 @@ from intent.sources.source import Frame
 TITLE = "mirrorhand"
 SMALLEST_SIZE = (480, 320)
 _DESKTOP_SHARE = 0.9
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 _UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -34,6 +36,9 @@ def _start_video() -> None:
 
 def has_display() -> bool:
     """With no display SDL quietly opens windows that nobody can see, so its choice of driver is checked."""
+    # Asking SDL where no display is named would only make Wayland's library complain on the terminal.
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        return False
     with suppress(pygame.error):
         _start_video()
         return pygame.display.get_driver() not in _UNSEEN_DRIVERS
@@ -59,6 +64,7 @@ def _open_window() -> pygame.Window:
     ):
         pygame.display.gl_set_attribute(attribute, value)
     window = pygame.Window(TITLE, _first_size(), opengl=True, resizable=True, allow_high_dpi=True)
+    window.set_icon(pygame.image.load(shipped("assets") / "icon.png"))
     window.minimum_size = SMALLEST_SIZE
     # A patient who plays with muscles alone touches no key for minutes on end.
     pygame.display.set_allow_screensaver(False)

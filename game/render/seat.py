@@ -12,8 +12,8 @@ from intent.arrays import Floats
 WRIST_FROM_EYES_M: Vector = (-MIDLINE_X_M, -0.34, -0.38)
 """For a right arm. It is a little higher and farther than a resting forearm, to spare the neck."""
 SHOULDER_M: Vector = (0.03, 0.12, 0.46)
-HUD_FROM_EYES_M: Vector = (0.0, -0.06, -1.0)
-HUD_HALF_SIZE_M = (0.52, 0.52 * 9 / 16)
+HUD_FROM_EYES_M: Vector = (0.0, -0.19, -0.95)
+HUD_HALF_SIZE_M = (0.47, 0.47 * 9 / 16)
 
 _STRAP_M = {False: (0.0, 0.05, 0.14, 1.0), True: (0.05, 0.12, 0.265, 1.0)}
 """Where in the scene a strapped controller is: on top of the forearm, or outside the upper arm."""

@@ -1,5 +1,6 @@
 """Draws a scene for each eye of a headset, with the HUD standing in the room."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from game.render.opengl import Target
 from game.render.quality import Quality
 from game.render.seat import SHOULDER_M, Seat
 from game.render.sketch import DESIGN_SIZE
-from game.render.transforms import placed
+from game.render.transforms import placed, yawed
 from game.render.viewpoints import SHOTS, Eye, light_for
 from game.scene import MIDLINE_X_M, Scene
 from intent.arrays import Floats
@@ -21,6 +22,8 @@ from intent.sources.source import Frame
 _RIDES_ON_THE_STUMP = ("hand", "arm")
 """In the other framings the rules carry the arm to things, and a controller would pull it off them."""
 _TABLE_CENTRE_Z_M = -0.1
+_ANGLED_INWARD = placed((-0.05, 0.0, 0.02), yawed(math.radians(20)))
+"""Pointing straight ahead, a hand is seen edge on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,9 @@ class StereoPainter:
     ) -> None:
         canvas, shot, seat = self._canvas, SHOTS[scene.framing], self._seated(scene, tracking)
         carried = self._carried if scene.framing in _RIDES_ON_THE_STUMP else None
-        limb_to_scene = np.eye(4) if carried is None else carried
+        limb_to_scene = _ANGLED_INWARD if scene.framing == "hand" else np.eye(4)
+        if carried is not None:
+            limb_to_scene = carried
         x, y, z, _ = np.linalg.solve(limb_to_scene, (*SHOULDER_M, 1.0))
         shoulder_m = None if scene.appearance.above_elbow else (x, y, z)
         cast = canvas.stage.light(scene, light_for(replace(shot, yaw_deg=0)), shoulder_m)
@@ -77,7 +82,13 @@ class StereoPainter:
             from_tracking = np.linalg.inv(eye.pose)
             view = from_tracking @ seat.scene
             canvas.stage.draw_room(Eye(view, eye.projection), room)
-            canvas.hud.draw(scene, picture, DESIGN_SIZE, eye.projection @ from_tracking @ seat.hud)
+            canvas.hud.draw(
+                scene.hud,
+                scene.appearance.side,
+                picture,
+                DESIGN_SIZE,
+                eye.projection @ from_tracking @ seat.hud,
+            )
             table_height_m = shot.table_height_m if carried is None else None
             canvas.stage.draw(
                 cast, Eye(view @ limb_to_scene, eye.projection), table_height_m, self._quality.fine_mesh

@@ -20,7 +20,7 @@ from intent.sources.source import Frame
 
 _KEYS: dict[Button, int] = {"select": pygame.K_SPACE, "menu": pygame.K_ESCAPE}
 _IDLE_FRAME_S = 1 / 60
-_MIRROR_CENTRE = 0.42
+_MIRROR_CENTRE = 0.36
 """The window shows a band of one eye's picture, a little below its middle, where the hand is."""
 
 
@@ -86,7 +86,7 @@ class VrView(WindowView):
         bottom = max(0.0, _MIRROR_CENTRE - height / 2)
         self.canvas.begin(self.canvas.context.screen, size)
         self.canvas.fill_with(eye.texture, (0.5 - width / 2, bottom, 0.5 + width / 2, bottom + height))
-        self.canvas.hud.draw(Scene(hud=Hud(panel=scene.hud.panel)), None, size)
+        self.canvas.hud.draw(Hud(panel=scene.hud.panel), scene.appearance.side, None, size)
         self.window.flip()
 
     def _close_headset(self) -> None:
