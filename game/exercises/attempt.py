@@ -69,8 +69,8 @@ class Attempt(ABC, Generic[AnyLevel]):
 
     @classmethod
     def playable(cls, level: AnyLevel, available: frozenset[str], phantom: Phantom) -> tuple[str, ...]:
-        """Return the movements to practise, given the single ones that can be made."""
-        return tuple(movement for movement in level.movements if available.issuperset(parts_of(movement)))
+        """Return the movements to practise, given those that can be made."""
+        return tuple(movement for movement in level.movements if movement in available)
 
     @classmethod
     def plan(cls, level: AnyLevel, movements: Sequence[str], random: Random) -> list[Task]:
@@ -130,6 +130,11 @@ class Attempt(ABC, Generic[AnyLevel]):
     def consolation(self) -> str:
         """What to say after a repetition that was not completed."""
         return text("hint.missed")
+
+    @property
+    def judged(self) -> bool:
+        """This moment is part of the one reach whose quality is scored."""
+        return True
 
     @property
     def photogenic(self) -> bool:

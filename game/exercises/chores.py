@@ -49,8 +49,8 @@ def _coaster(place_m: Vector) -> Prop:
 
 _TAKE = (Step("reach"), Step("open"), Step("grasp"))
 _LEAVE = (Step("release"), Step("withdraw"))
-_HOME_M, _AWAY_M = _on_table(-0.05, -0.24), _on_table(-0.22, -0.22)
-_STALK_M, _LOCK_M = _on_table(-0.06, -0.24, 0.1), _on_table(-0.1, -0.26, 0.13)
+_HOME_M, _AWAY_M = _on_table(-0.09, -0.23), _on_table(-0.22, -0.16)
+_STALK_M, _LOCK_M = _on_table(-0.12, -0.23, 0.1), _on_table(-0.11, -0.24, 0.105)
 
 
 def _berry_scenery(_turned: float) -> list[Prop]:
@@ -71,12 +71,12 @@ def _pouring_scenery(poured: float) -> list[Prop]:
 
 def _lock_scenery(unlocked: float) -> list[Prop]:
     x_m, _, z_m = _LOCK_M
-    chest_m = _on_table(x_m, z_m - 0.078, 0.085)
-    lid_m = plus(chest_m, (0, 0.093 + 0.045 * unlocked, -0.02 * unlocked))
+    chest_m = _on_table(x_m, z_m - 0.068, 0.065)
+    lid_m = plus(chest_m, (0, 0.071 + 0.038 * unlocked, -0.018 * unlocked))
     return [
-        Prop("box", chest_m, (0.17, 0.17, 0.11), TEAL),
-        Prop("box", lid_m, (0.18, 0.016, 0.12), SLATE, turned(X, -50 * unlocked)),
-        Prop("ball", plus(chest_m, (0, 0.06 + 0.05 * unlocked, 0.015)), (0.04, 0.04, 0.04), GOLD, glow=0.9),
+        Prop("box", chest_m, (0.15, 0.13, 0.09), TEAL),
+        Prop("box", lid_m, (0.16, 0.012, 0.1), SLATE, turned(X, -50 * unlocked)),
+        Prop("ball", plus(chest_m, (0, 0.04 + 0.045 * unlocked, 0.015)), (0.04, 0.04, 0.04), GOLD, glow=0.9),
         Prop("cylinder", plus(_LOCK_M, (0, 0, -0.022)), (0.036, 0.006, 0.036), CREAM, turned(X, 90)),
     ]
 

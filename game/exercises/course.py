@@ -35,6 +35,8 @@ class Player:
     phantom: Phantom = field(default_factory=Phantom)
     references: References = field(default_factory=dict)
     scan_s: float = SCAN_S
+    can_combine: Callable[[str], bool] = lambda _movement: True
+    """Whether the inputs can make a combined movement's parts at once. A classifier must have learnt it."""
 
 
 def _means(named_values: Iterable[tuple[str, float]]) -> dict[str, float]:
@@ -58,11 +60,19 @@ class Course:
         self.level, self._player, self._on_repetition = level, player, on_repetition
         self._appearance = appearance
         self.exercise = exercise_named(level.exercise)
-        possible = available if self.exercise.needs_sensor else frozenset(level.single_movements)
-        possible = frozenset(movement for movement in possible if player.phantom.range_of(movement) > 0)
-        self.left_out = tuple(movement for movement in level.single_movements if movement not in possible)
-        self.in_play = tuple(movement for movement in level.single_movements if movement in possible)
+        sensed = self.exercise.needs_sensor
+        self.in_play = tuple(
+            movement
+            for movement in level.single_movements
+            if (movement in available or not sensed) and player.phantom.range_of(movement) > 0
+        )
+        possible = frozenset(self.in_play).union(
+            movement
+            for movement in level.movements
+            if set(parts_of(movement)) <= set(self.in_play) and (not sensed or player.can_combine(movement))
+        )
         movements = self.exercise.playable(level, possible, player.phantom)
+        self.left_out = tuple(each for each in level.movements if each not in (*possible, *movements))
         self.plan = self.exercise.plan(level, movements, Random(seed)) if movements else recorded_tasks
         self.difficulty = Difficulty(level) if isinstance(level, AdaptiveLevel) else None
         self.outcomes: list[Outcome | None] = []
@@ -110,7 +120,7 @@ class Course:
             self._rest(intent, step_s)
             return
         self._log.watch(self.statuses)
-        self._log.add(intent)
+        self._log.add(intent, self.attempt.judged)
         self.attempt.elapsed_s += step_s
         outcome = self.attempt.step(intent, step_s)
         self._sounds += self.attempt.sounds
@@ -129,7 +139,7 @@ class Course:
         if len(self.outcomes) == len(self.plan):
             self.done = True
         elif not (tense and self.level.rest_s and self._rested_s < rest_s + LONGEST_WAIT_TO_RELAX_S):
-            self._begin(intent.time_s).add(intent)
+            self._begin(intent.time_s)
 
     def pass_recorded_time(self, now_s: float, ended: bool = False) -> None:
         """Begin and end repetitions where the recording's labels do, also across gaps."""
@@ -165,7 +175,7 @@ class Course:
             self._sounds.append("success" if outcome.completed else "miss")
         if self.difficulty and self._played_at is not None:
             self.difficulty.learn(self._played_at, outcome.completed)
-        trial = log.trial(attempt.task_name, number) if attempt.needs_sensor else None
+        replay, trial = log.trials(attempt.task_name, number) if attempt.needs_sensor else (None, None)
         quality = judge_repetition(trial, self._player.references) if trial else None
         if quality:
             self.qualities.append(quality)
@@ -184,6 +194,7 @@ class Course:
                 active_s=attempt.elapsed_s,
                 difficulty=self._played_at,
                 effort=effort,
+                replay=replay,
                 trial=trial,
                 quality=quality,
             )

@@ -36,6 +36,8 @@ class Thing:
     thumb_shut_deg: tuple[float, float, float, float] | None = None
     """Where the thumb heads for, if not where the grip itself takes it."""
     orientation_xyzw: Quaternion = UNTURNED
+    fingers_wide: tuple[str, float] = ("open", 0.7)
+    """The movement, and its amount, that the fingers wait in."""
 
     @property
     def half_m(self) -> Vector:
@@ -85,7 +87,7 @@ def wide_and_shut(thing: Thing) -> tuple[Pose, Pose]:
 
     All joints close together until a bone touches. The joints beyond it then go on, so the fingers wrap.
     """
-    wide = _with_thumb(pose_of({"open": 0.6}), thing.thumb_wide_deg)
+    wide = _with_thumb(pose_of(dict([thing.fingers_wide])), thing.thumb_wide_deg)
     end, pose = _with_thumb(pose_of({thing.grip: 1.0}), thing.thumb_shut_deg), wide
     for bone in range(3):
         change = np.zeros(len(JOINTS))

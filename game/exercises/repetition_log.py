@@ -1,6 +1,7 @@
 """Cutting one repetition out of the stream of intents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class RepetitionLog:
         self.start_s = start_s
         self.intact = False
         self._intents: list[Intent] = []
+        self._judged: list[int] = []
         self._measured = Measurement()
 
     def watch(self, statuses: Sequence[Status]) -> None:
@@ -22,18 +24,21 @@ class RepetitionLog:
         if not self._measured.kind:
             self._measured = measurement_of(statuses)
 
-    def add(self, intent: Intent) -> None:
-        # Fused inputs can report the same moment twice; the later intent knows more.
-        if self._intents and intent.time_s <= self._intents[-1].time_s:
-            if intent.time_s == self._intents[-1].time_s:
-                self._intents[-1] = intent
-        else:
+    def add(self, intent: Intent, judged: bool) -> None:
+        # Fused inputs can report the same moment twice, and times must rise.
+        if not self._intents or intent.time_s > self._intents[-1].time_s:
+            self._judged += [len(self._intents)] * judged
             self._intents.append(intent)
 
-    def trial(self, task: str, number: int) -> Trial:
+    def trials(self, task: str, number: int) -> tuple[Trial, Trial]:
+        """Return the whole repetition, and the part to score: all of it, if that part was never reached."""
         poses = np.array([intent.pose for intent in self._intents]).reshape(-1, len(JOINTS))
         weights = np.array([intent.weights for intent in self._intents]).reshape(poses.shape)
-        time_s = np.array([intent.time_s for intent in self._intents])
-        return Trial(
-            "", task, str(number), time_s, JOINTS, np.where(weights > 0, poses, np.nan), self._measured
+        time_s, angles_deg = (
+            np.array([intent.time_s for intent in self._intents]),
+            np.where(weights > 0, poses, np.nan),
         )
+        whole = Trial("", task, str(number), time_s, JOINTS, angles_deg, self._measured)
+        if len(self._judged) in (0, len(time_s)):
+            return whole, whole
+        return whole, replace(whole, time_s=time_s[self._judged], angles_deg=angles_deg[self._judged])

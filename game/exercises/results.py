@@ -37,8 +37,10 @@ class Repetition:
     """Its length without pauses and lost signal."""
     difficulty: float | None
     effort: Effort
+    replay: "Trial | None"
+    """The times, poses and input of the whole repetition. None where no sensor is used."""
     trial: "Trial | None"
-    """The task, times, poses and input, for replay and as a reference. None where no sensor is used."""
+    """The stretch of `replay` that was scored, and that can serve as a reference. Often it is all of it."""
     quality: "Quality | None"
 
 

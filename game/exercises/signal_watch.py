@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from game.exercises.results import Effort
 from game.scoring.trial import Measurement
-from game.words import text, text_or
+from game.words import movement_name, text, text_or
 from intent.messages import Status
 
 
@@ -23,7 +23,9 @@ def notice_for(statuses: Sequence[Status], lost: bool) -> str:
         state = text("signal.waiting_for", inputs=names) if names else text("signal.waiting")
     else:
         state = text("signal.dropped", inputs=names) if names else ""
-    return f"{state} {text_or(f'advice.{advice}', '')}".strip()
+    steered = next((status.steering for status in statuses if status.steering), ())
+    steering = text("signal.steering", movements=" / ".join(map(movement_name, steered))) if steered else ""
+    return f"{state} {text_or(f'advice.{advice}', '')}".strip() or steering
 
 
 def uses_intact_hand(statuses: Sequence[Status]) -> bool:

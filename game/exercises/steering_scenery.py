@@ -8,6 +8,7 @@ from game.exercises.staging import (
     CREAM,
     GOLD,
     LEAF,
+    PLUM,
     TEAL,
     WATER,
     X,
@@ -21,10 +22,10 @@ from game.exercises.staging import (
 from game.scene import TABLE_HEIGHT_M, Prop
 
 GATES_SHOWN = 2
-RIVER_X_M, HALF_RIVER_M, BOAT_Z_M, BUOY_GAP_M = -0.17, 0.13, -0.23, 0.16
+RIVER_X_M, HALF_RIVER_M, BOAT_Z_M, BUOY_GAP_M = -0.235, 0.135, -0.12, 0.17
 WATER_M = TABLE_HEIGHT_M + 0.006
 TREES = 6
-BALLOON_M, HALF_SKY_M, HOOP_GAP_M = (0.0, 0.0, -0.27), 0.22, 0.16
+BALLOON_M, HALF_SKY_M, HOOP_GAP_M = (-0.03, 0.02, -0.25), 0.2, 0.17
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def river(gates: Sequence[Gate], across: float, gates_behind: float) -> list[Pro
     props = [
         Prop("box", middle_m, (width_m + 0.09, 0.004, length_m + 0.02), LEAF),
         Prop("box", plus(middle_m, (0, 0.002, 0)), (width_m, 0.004, length_m), WATER, glow=0.15),
-        Prop("boat", boat_m, (0.034, 0.07, 0.075), CORAL, turned(Y, -25 * across)),
+        Prop("boat", boat_m, (0.036, 0.08, 0.085), CORAL, turned(Y, -25 * across)),
     ]
     for tree in range(TREES):
         way = (tree / TREES - gates_behind * BUOY_GAP_M / length_m) % 1
@@ -62,25 +63,25 @@ def river(gates: Sequence[Gate], across: float, gates_behind: float) -> list[Pro
     for gate in gates:
         centre_m = (RIVER_X_M + gate.centre * HALF_RIVER_M, WATER_M, BOAT_Z_M - gate.ahead * BUOY_GAP_M)
         for side in (-1, 1):
-            place_m = plus(centre_m, (side * (gate.half_width * HALF_RIVER_M + 0.008), 0.016 * gate.size, 0))
-            size_m = times((0.018, 0.032, 0.018), gate.size)
-            props.append(Prop("cone", place_m, size_m, TEAL if gate.passed else CREAM, glow=0.2))
+            place_m = plus(centre_m, (side * (gate.half_width * HALF_RIVER_M + 0.012), 0.021 * gate.size, 0))
+            size_m = times((0.024, 0.042, 0.024), gate.size)
+            props.append(Prop("cone", place_m, size_m, TEAL if gate.passed else PLUM, glow=0.2))
         rise_m = 0.012 - 0.25 * gate.ahead * gate.passed
-        props.append(Prop("ball", plus(centre_m, (0, rise_m, 0)), cube(0.014 * gate.size), GOLD, glow=0.8))
+        props.append(Prop("ball", plus(centre_m, (0, rise_m, 0)), cube(0.02 * gate.size), GOLD, glow=0.8))
     return props
 
 
 def sky(gates: Sequence[Gate], across: float, upward: int) -> list[Prop]:
     balloon_m = plus(BALLOON_M, (0, upward * across * HALF_SKY_M, 0))
     props = [
-        Prop("egg", plus(balloon_m, (0, 0.006, 0)), (0.046, 0.054, 0.046), CORAL, turned(X, 180), glow=0.2),
-        Prop("cup", plus(balloon_m, (0, -0.03, 0)), (0.016, 0.012, 0.016), CREAM),
+        Prop("egg", plus(balloon_m, (0, 0.006, 0)), (0.07, 0.08, 0.07), CORAL, turned(X, 180), glow=0.2),
+        Prop("cup", plus(balloon_m, (0, -0.046, 0)), (0.024, 0.018, 0.024), CREAM),
     ]
     for gate in gates:
         centre_m = plus(BALLOON_M, (0, upward * gate.centre * HALF_SKY_M, -gate.ahead * HOOP_GAP_M))
-        across_m = (2 * gate.half_width * HALF_SKY_M + 0.05) * gate.size
+        across_m = (2 * gate.half_width * HALF_SKY_M + 0.08) * gate.size
         colour = TEAL if gate.passed else GOLD
         props.append(
-            Prop("ring", centre_m, (across_m, 0.008 * gate.size, across_m), colour, turned(X, 90), glow=0.4)
+            Prop("ring", centre_m, (across_m, 0.014 * gate.size, across_m), colour, turned(X, 90), glow=0.4)
         )
     return props

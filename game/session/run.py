@@ -44,6 +44,7 @@ class SessionRun:
         calibration: Callable[[Sequence[str], bool], Activity | None],
         movements: Callable[[], frozenset[str]],
         *,
+        can_combine: Callable[[str], bool] = lambda _movement: True,
         references: References | None = None,
         seed: int = 0,
         on_record: Callable[[Record], None] = lambda _record: None,
@@ -59,7 +60,9 @@ class SessionRun:
             seed,
             on_record,
         )
-        self._player = Player(programme.profile.phantom(), references or {}, programme.profile.scan_s)
+        self._player = Player(
+            programme.profile.phantom(), references or {}, programme.profile.scan_s, can_combine
+        )
         self._appearance = programme.profile.appearance
         self._interview = Interview(self._card, self._answered)
         self._began_s: float | None = None
@@ -182,7 +185,12 @@ class SessionRun:
     def _calibrate(self, may_refresh: bool) -> Script[None]:
         """A refresh is enough if the model has something for every level."""
         wanted, available = self.programme.movements, self._movements()
-        known = [movement for movement in wanted if available.issuperset(parts_of(movement))]
+        known = [
+            movement
+            for movement in wanted
+            if available.issuperset(parts_of(movement))
+            and (movement in available or self._player.can_combine(movement))
+        ]
         lacking = any(
             set(level.movements) & set(wanted) and not set(level.movements) & set(known)
             for level in self.programme.sensor_levels

@@ -108,6 +108,10 @@ class Daily(Attempt[DailyLevel]):
         self.pace = enough / duration_s
 
     @property
+    def judged(self) -> bool:
+        return self.deed == ("turn" if self.chore.turn in self.turn.in_play else "grasp")
+
+    @property
     def photogenic(self) -> bool:
         return self.deed == ("turn" if self.chore.turn else "carry") and self.progress > 0.6
 

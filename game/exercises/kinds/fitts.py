@@ -14,14 +14,15 @@ from game.exercises.attempt import Hand, Task
 from game.exercises.level import SingleMovement, movements_field
 from game.exercises.phantom import Phantom
 from game.exercises.results import Outcome
-from game.exercises.staging import CREAM, GOLD, SLATE, TEAL, X, cube, plus, turned
+from game.exercises.staging import CREAM, GOLD, SLATE, TEAL, X, cube, plus, rotated, then, turned
 from game.scene import Hud, Prop, Scene, Vector
 from game.words import movement_name, text
 from intent.messages import Intent
 
-BOARD_M: Vector = (-0.06, 0.04, -0.36)
-BOARD_SIZE_M = 0.30
+BOARD_M: Vector = (-0.235, -0.03, -0.14)
+BOARD_SIZE_M = 0.25
 BOARD_REACH_DEG = 85.0
+LEANING = turned(X, -50)
 METRES_PER_DEG = BOARD_SIZE_M / 2 / BOARD_REACH_DEG
 BRISKEST_S = 0.05
 
@@ -53,7 +54,7 @@ class FittsLevel(PairedLevel):
 
 def _on_board(point: Point, lift_m: float) -> Vector:
     inward_deg, up_deg = (*point, 0.0)[:2]
-    return plus(BOARD_M, (-inward_deg * METRES_PER_DEG, up_deg * METRES_PER_DEG, lift_m))
+    return plus(BOARD_M, rotated((-inward_deg * METRES_PER_DEG, up_deg * METRES_PER_DEG, lift_m), LEANING))
 
 
 class Fitts(VelocityTest[FittsLevel]):
@@ -88,11 +89,11 @@ class Fitts(VelocityTest[FittsLevel]):
 
     def scene(self, hand: Hand) -> Scene:
         width_m, inside = self.width_deg * METRES_PER_DEG, self.approach.inside
-        facing = turned(X, 90)
+        facing = then(turned(X, 90), LEANING)
         props = [
-            Prop("box", BOARD_M, (BOARD_SIZE_M + 0.02, BOARD_SIZE_M + 0.02, 0.01), SLATE),
-            Prop("box", plus(BOARD_M, (0, 0, 0.005)), (BOARD_SIZE_M, 0.001, 0.001), CREAM, opacity=0.35),
-            Prop("box", plus(BOARD_M, (0, 0, 0.005)), (0.001, BOARD_SIZE_M, 0.001), CREAM, opacity=0.35),
+            Prop("box", BOARD_M, (BOARD_SIZE_M + 0.02, BOARD_SIZE_M + 0.02, 0.01), SLATE, LEANING),
+            Prop("box", _on_board([0], 0.005), (BOARD_SIZE_M, 0.001, 0.001), CREAM, LEANING, opacity=0.35),
+            Prop("box", _on_board([0], 0.005), (0.001, BOARD_SIZE_M, 0.001), CREAM, LEANING, opacity=0.35),
             Prop("ball", _on_board(self.point_of(hand.posture), 0.012), cube(0.012), CREAM, glow=0.7),
         ]
         if self.elapsed_s:

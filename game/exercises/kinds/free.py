@@ -26,8 +26,8 @@ class FreeLevel(Level):
 
 def _flower(number: int, growth: float) -> list[Prop]:
     place = number % FLOWERS
-    root_m = (-0.36 + 0.085 * place, TABLE_HEIGHT_M, -0.2 - 0.05 * math.sin(math.pi * place / (FLOWERS - 1)))
-    height_m = 0.04 + (0.13 + 0.035 * (place % 2)) * glide(growth)
+    root_m = (-0.39 + 0.088 * place, TABLE_HEIGHT_M, -0.11 - 0.04 * math.sin(math.pi * place / (FLOWERS - 1)))
+    height_m = 0.04 + (0.09 + 0.03 * (place % 2)) * glide(growth)
     bloom_m = 0.016 + 0.064 * glide(2 * growth - 1)
     top_m = plus(root_m, (0, height_m, 0))
     petals = [
@@ -65,6 +65,10 @@ class Free(Attempt[FreeLevel]):
     @property
     def asked(self) -> Posture:
         return scaled(self.target, 0.8) if self.elapsed_s < 0.6 * self.level.flower_s else {}
+
+    @property
+    def judged(self) -> bool:
+        return self.growth < 0.25
 
     @property
     def photogenic(self) -> bool:

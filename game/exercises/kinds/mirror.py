@@ -40,6 +40,10 @@ class Mirror(Attempt[MirrorLevel]):
         return scaled(self.target, round(self._guide(self.elapsed_s + LOOKING_AHEAD_S), 2))
 
     @property
+    def judged(self) -> bool:
+        return self.elapsed_s <= self.level.movement_s / 2
+
+    @property
     def photogenic(self) -> bool:
         return self.elapsed_s > 0.28 * self.level.movement_s
 

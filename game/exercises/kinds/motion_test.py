@@ -1,5 +1,7 @@
 """The Motion Test: make each movement until the decoder has recognised it 20 times."""
 
+from typing import ClassVar
+
 from game.exercises.attempt import Attempt, Hand, Posture, scaled
 from game.exercises.level import Level
 from game.exercises.results import Outcome
@@ -59,7 +61,7 @@ class MotionCount:
 
 
 class MotionTest(Attempt[Level]):
-    level_model = Level
+    level_model: ClassVar[type[Level]] = Level
     standard_test = True
 
     def start(self) -> None:

@@ -24,9 +24,10 @@ PRESSED, RELEASED = 0.4, 0.25
 LEAD_S = 0.4
 """A person sees the bead coming, and starts this early."""
 
-LANE_M, KEY_Z_M, BEAD_GAP_M, BEADS_SHOWN = 0.052, -0.235, 0.13, 3
+LANE_M, KEY_Z_M, BEAD_GAP_M, BEADS_SHOWN = 0.056, -0.2, 0.11, 3
 PALM_DOWN_DEG = 80.0
-OVER_THE_KEYS = Placement((0.0, -0.025, 0.0))
+KEYS_X_M = -0.09
+OVER_THE_KEYS = Placement((KEYS_X_M, -0.04, 0.045))
 
 
 class RhythmLevel(AdaptiveLevel):
@@ -43,7 +44,7 @@ class Rhythm(Attempt[RhythmLevel]):
     @classmethod
     def plan(cls, level: RhythmLevel, movements: Sequence[str], random: Random) -> list[Task]:
         """Compose in phrases that run up or down the keys, which are tuneful and easy to foresee."""
-        tasks = []
+        tasks: list[Task] = []
         for phrase in range(level.repetitions):
             order = list(movements[:: -1 if phrase % 2 else 1])
             if phrase % 3 == 2:
@@ -90,13 +91,13 @@ class Rhythm(Attempt[RhythmLevel]):
         return Outcome(True, 1 - 0.3 * self.off_by_s / window_s, {"timing_error_s": self.off_by_s})
 
     def _lane_x_m(self, lane: int) -> float:
-        return (lane - (len(self.turn.in_play) - 1) / 2) * LANE_M
+        return KEYS_X_M + (lane - (len(self.turn.in_play) - 1) / 2) * LANE_M
 
     def _keyboard(self, posture: Posture) -> list[Prop]:
         length_m = BEAD_GAP_M * BEADS_SHOWN + 0.08
         width_m = LANE_M * len(self.turn.in_play) + 0.016
         middle_m = KEY_Z_M + 0.045 - length_m / 2
-        props = [Prop("box", (0, TABLE_HEIGHT_M + 0.003, middle_m), (width_m, 0.006, length_m), SLATE)]
+        props = [Prop("box", (KEYS_X_M, TABLE_HEIGHT_M + 0.003, middle_m), (width_m, 0.006, length_m), SLATE)]
         for lane, movement in enumerate(self.turn.in_play):
             x_m, depth = self._lane_x_m(lane), unit(self._depth(posture, movement))
             key_m = (x_m, TABLE_HEIGHT_M + 0.012 - 0.006 * depth, KEY_Z_M)

@@ -14,14 +14,14 @@ from game.exercises.results import Outcome
 from game.exercises.settings_files import as_key
 from game.exercises.staging import unit
 from game.exercises.steering_scenery import GATES_SHOWN, Gate, river, sky
-from game.scene import Gauge, Hud, Limb, Scene
-from game.words import movement_name, text
+from game.scene import Hud, Limb, Scene
+from game.words import text
 from intent.messages import ControlMode, Intent
 
 GATE_S = (4.5, 2.4)
 HALF_WIDTH = (0.3, 0.12)
 """Of a gate, where the river's is 1. Each pair is for the easiest and the hardest difficulty."""
-NEAREST, FURTHEST = 0.4, 0.8
+GATE_PLACES = (0.4, 0.6, 0.8)
 
 
 class SteeringLevel(AdaptiveLevel, PairedLevel):
@@ -44,7 +44,7 @@ class Steering(Attempt[SteeringLevel]):
     @classmethod
     def plan(cls, level: SteeringLevel, movements: Sequence[str], random: Random) -> list[Task]:
         tasks = super().plan(level, movements, random)
-        return [Task(task.movement, round(random.uniform(NEAREST, FURTHEST), 1)) for task in tasks]
+        return [Task(task.movement, random.choice(GATE_PLACES)) for task in tasks]
 
     def start(self) -> None:
         self.inward, self.outward = pairs_in(self.turn.in_play)[0]
@@ -63,6 +63,10 @@ class Steering(Attempt[SteeringLevel]):
             for movement in (self.inward, self.outward)
         )
         return outward - inward
+
+    @property
+    def judged(self) -> bool:
+        return self.elapsed_s <= self.gate_s / 2
 
     @property
     def photogenic(self) -> bool:
@@ -91,11 +95,8 @@ class Steering(Attempt[SteeringLevel]):
     def scene(self, hand: Hand) -> Scene:
         share = unit((self.elapsed_s + hand.ahead_s) / self.gate_s)
         across, aim = self._across(hand.posture), self._across(self.target)
-        label = text("pair", first=movement_name(self.inward), second=movement_name(self.outward))
-        band = (unit((1 + aim - self.half_width) / 2), unit((1 + aim + self.half_width) / 2))
         hud = Hud(
-            instruction=text("steering.steady") if abs(across - aim) <= self.half_width else self.instruction,
-            gauges=(Gauge(label, unit((1 + across) / 2), band),),
+            instruction=text("steering.steady") if abs(across - aim) <= self.half_width else self.instruction
         )
         gates = list(self._gates(share))
         if self.framing == "arm":

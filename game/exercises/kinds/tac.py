@@ -50,10 +50,11 @@ class Tac(VelocityTest[TacLevel]):
         gauges, corrections = [], []
         for (first, second), at, aim in zip(self.pairs, self.point_of(hand.posture), self.aim, strict=True):
             whole_deg = SPAN_DEG[first] + SPAN_DEG[second]
-            value, centre = ((SPAN_DEG[first] - angle_deg) / whole_deg for angle_deg in (at, aim))
+            toward, away, sign = (second, first, -1) if aim < 0 else (first, second, 1)
+            value, centre = ((SPAN_DEG[away] + sign * angle_deg) / whole_deg for angle_deg in (at, aim))
             margin = self.level.tolerance_deg / whole_deg
-            label = text("pair", first=movement_name(first), second=movement_name(second))
-            gauges.append(Gauge(label, unit(value), (unit(centre - margin), unit(centre + margin))))
+            band = (unit(centre - margin), unit(centre + margin))
+            gauges.append(Gauge(movement_name(toward), unit(value), band))
             corrections.append((abs(aim - at), first if aim > at else second))
         words = text("tac.hold") if self.approach.inside else movement_instruction(max(corrections)[1])
         hud = Hud(instruction=words, ring=self.approach.hold, gauges=tuple(gauges))
