@@ -129,9 +129,10 @@ Sound = Literal[
     "tick", "go", "success", "miss", "finish", "crack", "pour", "note1", "note2", "note3", "note4", "note5"
 ]
 
-Framing = Literal["hand", "table", "arm", "both", "front"]
-"""Close on the hand from its inner side; wide over the table; wide enough for the elbow, over a lower table;
-from the midline, for both arms; or straight along -z, for a hand on show at (0, 0.04, -0.1)."""
+Framing = Literal["hand", "table", "reach", "arm", "both", "elbows", "front"]
+"""Close on the hand from its inner side; square to the table, for a board; over the table from the inner side,
+for grasping; wide, with the forearm raised, for the elbow; from the midline, for both hands or both elbows; or
+level, for a hand on show."""
 
 
 @dataclass(frozen=True, slots=True)

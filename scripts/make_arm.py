@@ -21,7 +21,7 @@ from intent.hand.skeleton import FOREARM_M
 
 ASSETS = Path(__file__).resolve().parents[1] / "assets"
 BONES_PER_VERTEX = 4
-HEMS_M = {"long_sleeve": 0.125, "short_sleeve": FOREARM_M + 0.07}
+HEMS_M = {"long_sleeve": 0.135, "short_sleeve": FOREARM_M + 0.07}
 
 
 def _vertices(positions_m: Floats, normals: Floats, uvs: Floats, weights: Floats) -> dict[str, np.ndarray]:

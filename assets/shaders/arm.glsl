@@ -1,4 +1,4 @@
-// The skinned arm. One of SKIN, CLOTH, GHOST, DEPTH and SHADOW is defined.
+// The skinned arm. One of SKIN, CLOTH, GHOST, DEPTH and SHADOW is defined, and perhaps IN_FRONT.
 
 uniform vec4 limb;  // opacity, metres taken off the forearm, and where the limb starts and ends fading
 
@@ -46,7 +46,7 @@ void main() {
     in_light = (to_light * vec4(world, 1.0)).xyz;
     gl_Position = vec4(2.0 * in_light - 1.0, 1.0);
 #else
-    in_light = (to_light * vec4(world + 0.004 * facing, 1.0)).xyz;
+    in_light = (to_light * vec4(world + 0.007 * eye.w * facing, 1.0)).xyz;
     gl_Position = to_clip * vec4(world, 1.0);
 #endif
 
@@ -58,9 +58,11 @@ void main() {
         surface.w *= 1.0 - 0.8 * max(dot(outward, toward) * nearness, 0.0) * covered * covered;
     }
 #endif
-#ifdef GHOST
+#ifdef IN_FRONT
     surface.w = weights.x * difference[bones.x] + weights.y * difference[bones.y]
         + weights.z * difference[bones.z] + weights.w * difference[bones.w];
+    // Parts that match the own hand are not shown, so they must not hide the parts that are.
+    gl_Position.z -= gl_Position.w * min(10.0 * surface.w, 1.0);
 #endif
 }
 #else
@@ -111,16 +113,16 @@ void main() {
     colour = vec4(displayed(albedo * (KEY_LIGHT * direct + ambient(normal))), 1.0) * surface.z;
 }
 #elif defined(GHOST)
-uniform float filling;
-
 void main() {
     // Pale inside and dark at the edge, so that it shows against any skin and any background.
     vec3 normal = normalize(facing);
     float head_on = dot(normal, toward_eye);
-    float edge = 1.0 - smoothstep(0.18, 0.5, head_on);
+    float slope = length(vec2(dFdx(head_on), dFdy(head_on)));
+    float from_outline_px = abs(head_on) / max(slope, 1e-4);
+    float edge = (1.0 - smoothstep(3.0, 8.0, from_outline_px)) * (1.0 - smoothstep(0.45, 0.7, head_on));
     float lit = 0.5 + 0.5 * dot(normal, toward_light.xyz);
     vec3 tint = mix(mix(vec3(0.50, 0.76, 0.95), vec3(0.97, 1.0, 1.0), lit * lit), vec3(0.05, 0.30, 0.56), edge);
-    colour = vec4(tint, 1.0) * mix(0.66 * filling, 0.45 + 0.45 * filling, edge) * surface.z * surface.w;
+    colour = vec4(tint, 1.0) * mix(0.55, 0.92, edge) * surface.z * surface.w;
 }
 #else
 void main() {

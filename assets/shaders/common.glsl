@@ -39,8 +39,7 @@ uniform sampler2D shadow_map;
 
 float daylight(vec3 in_light) {
     vec2 caster = texture(shadow_map, in_light.xy).rg;
-    float behind_m = (in_light.z - caster.r / max(caster.g, 0.004)) * eye.w;
-    return 1.0 - caster.g * smoothstep(0.008, 0.03, behind_m);
+    return 1.0 - caster.g * smoothstep(0.012, 0.06, in_light.z - caster.r / max(caster.g, 0.004));
 }
 
 vec4 shadow_texel(vec3 in_light) {

@@ -1,4 +1,4 @@
-// Flat shapes and lettering, one instance each, in pixels from the top left. One of SHAPE, TEXT and CAMERA is
+// Flat shapes and lettering, one instance each, in pixels from the top left. One of SHAPE, TEXT and INSET is
 // defined.
 
 #ifdef VERTEX

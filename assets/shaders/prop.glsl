@@ -24,7 +24,7 @@ void main() {
     in_light = (to_light * vec4(world, 1.0)).xyz;
     gl_Position = vec4(2.0 * in_light - 1.0, 1.0);
 #else
-    in_light = (to_light * vec4(world + 0.006 * facing, 1.0)).xyz;
+    in_light = (to_light * vec4(world + 0.007 * eye.w * facing, 1.0)).xyz;
     gl_Position = to_clip * vec4(world, 1.0);
 #endif
 }
@@ -42,7 +42,7 @@ void main() {
     float sun = daylight(in_light);
     float rim = 1.0 - abs(dot(normal, toward_eye));
     float direct = max(dot(normal, toward_light.xyz) + 0.2, 0.0) * mix(0.2, 0.8, sun);
-    float shine = 0.25 * sun * gleam(dot(normal, normalize(toward_light.xyz + toward_eye)), 50.0);
+    float shine = 0.16 * sun * gleam(dot(normal, normalize(toward_light.xyz + toward_eye)), 90.0);
     vec3 light = albedo * (KEY_LIGHT * direct + 0.85 * ambient(normal)) + shine + 0.1 * rim * rim * rim;
     light += prop[1].w * (0.55 * albedo + 0.08 + 0.4 * rim * rim);
     // As with glass, more shows at a glancing angle.

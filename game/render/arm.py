@@ -20,8 +20,7 @@ Fade = tuple[float, float]
 
 _GHOST_FADE: Fade = (0.01, 0.10)
 _PICTURE_FADE: Fade = (0.05, 0.11)
-_SHOULDER_FADE: Fade = (0.42, 0.52)
-_HIDDEN_FILLING = 0.33
+_SHOULDER_FADE: Fade = (0.46, 0.53)
 _UNDER_CUFF_M = 0.012
 _SAME_PLACE_M, _OTHER_PLACE_M = 0.003, 0.016
 """The ghost is faint where it lies on the own hand, and full this far from it."""
@@ -29,11 +28,11 @@ _SAME_PLACE_M, _OTHER_PLACE_M = 0.003, 0.016
 # sRGB of the back of the hand, the palm and the nails, from the lightest tone to the darkest.
 _TONES = np.array(
     [
-        [(240, 205, 186), (243, 203, 188), (240, 198, 194)],
-        [(222, 175, 146), (232, 186, 164), (232, 186, 178)],
-        [(186, 133, 98), (218, 168, 140), (220, 172, 160)],
-        [(133, 88, 62), (196, 144, 116), (200, 152, 138)],
-        [(78, 52, 41), (164, 116, 94), (170, 126, 114)],
+        [(228, 189, 170), (232, 190, 174), (230, 186, 180)],
+        [(210, 166, 139), (222, 179, 157), (224, 180, 170)],
+        [(178, 130, 98), (210, 166, 138), (220, 172, 160)],
+        [(128, 88, 63), (188, 144, 114), (200, 152, 138)],
+        [(76, 53, 42), (156, 118, 94), (170, 126, 114)],
     ]
 )
 
@@ -84,9 +83,16 @@ class ArmPainter:
         self._coarse = _Mesh(context, arrays, "", "coarse_triangles")
         self._long_sleeve = _Mesh(context, arrays, "long_sleeve_", "triangles")
         self._short_sleeve = _Mesh(context, arrays, "short_sleeve_", "triangles")
-        self._skin, self._cloth, self._ghost, self._depth, self._shadow = (
-            Shader(context, "arm", variant, BONES=len(BONES), FLESH_BALLS=FLESH_BALLS, FOREARM_M=FOREARM_M)
-            for variant in ("SKIN", "CLOTH", "GHOST", "DEPTH", "SHADOW")
+        self._skin, self._cloth, self._ghost, self._ghost_depth, self._depth, self._shadow = (
+            Shader(
+                context,
+                "arm",
+                *variant.split(),
+                BONES=len(BONES),
+                FLESH_BALLS=FLESH_BALLS,
+                FOREARM_M=FOREARM_M,
+            )
+            for variant in ("SKIN", "CLOTH", "GHOST IN_FRONT", "DEPTH IN_FRONT", "DEPTH", "SHADOW")
         )
         markings = pygame.image.load(shipped("assets") / "skin.png")
         self._markings = context.texture(markings.size, 4, pygame.image.tobytes(markings, "RGBA"))
@@ -104,10 +110,12 @@ class ArmPainter:
         )
         mesh.draw(shader, min(up_to_m, fade[1]))
 
-    def _lay_depth(self, mesh: _Mesh, arm: PosedLimb, fade: Fade, up_to_m: float = 1.0) -> None:
+    def _lay_depth(
+        self, mesh: _Mesh, shader: Shader, arm: PosedLimb, fade: Fade, up_to_m: float = 1.0
+    ) -> None:
         """Mark the nearest surface, so that a see-through limb does not show its own far side."""
         self._context.blend_func = moderngl.ZERO, moderngl.ONE
-        self._draw(mesh, self._depth, arm, fade, up_to_m)
+        self._draw(mesh, shader, arm, fade, up_to_m)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 
     def cast_shadow(self, arm: PosedLimb, appearance: Appearance) -> None:
@@ -125,22 +133,19 @@ class ArmPainter:
         if not fade:
             self._draw(sleeve, self._cloth, arm, _SHOULDER_FADE)
         if arm.limb.opacity < 1:
-            self._lay_depth(skin, arm, fade or _SHOULDER_FADE, up_to_m)
+            self._lay_depth(skin, self._depth, arm, fade or _SHOULDER_FADE, up_to_m)
         self._markings.use(Unit.MARKINGS)
         self._skin.set(tones=_linear_tones(appearance.skin_tone), flesh=arm.flesh)
         self._draw(skin, self._skin, arm, fade or _SHOULDER_FADE, up_to_m)
 
     def draw_ghost(self, ghost: PosedLimb, solid: Sequence[PosedLimb], fine: bool) -> None:
-        """Draw a target: filled where it is in plain view, and as an outline where it is hidden."""
+        """Draw a target: in front of everything, since a part that was hidden could not be aimed at."""
         apart_m = np.full(len(BONES), _OTHER_PLACE_M)
         for arm in solid:
             apart_m = np.minimum(apart_m, np.linalg.norm(ghost.bone_ends_m - arm.bone_ends_m, axis=1))
         difference = np.interp(apart_m, (_SAME_PLACE_M, _OTHER_PLACE_M), (0.0, 1.0))
         mesh = self._fine if fine else self._coarse
-        self._ghost.set(difference=difference.astype(np.float32).tobytes(), filling=_HIDDEN_FILLING)
-        self._context.depth_func, self._context.fbo.depth_mask = ">", False
-        self._draw(self._coarse, self._ghost, ghost, _GHOST_FADE)
-        self._context.depth_func, self._context.fbo.depth_mask = "<=", True
-        self._lay_depth(mesh, ghost, _GHOST_FADE)
-        self._ghost.set(filling=1.0)
+        for shader in (self._ghost_depth, self._ghost):
+            shader.set(difference=difference.astype(np.float32).tobytes())
+        self._lay_depth(mesh, self._ghost_depth, ghost, _GHOST_FADE)
         self._draw(mesh, self._ghost, ghost, _GHOST_FADE)

@@ -7,10 +7,11 @@ import moderngl
 import numpy as np
 import pygame
 
-from game.render.hud import HudPainter
+from game.render.hud import HudPainter, Insets
 from game.render.opengl import Quad, Size, Target, Unit
 from game.render.quality import BEST, Quality
 from game.render.stage import Stage
+from game.render.target_picture import TargetPicture
 from game.render.viewpoints import SHOTS, Shot, eye_for, light_for, room_placement
 from game.scene import Scene
 from intent.arrays import Image
@@ -35,6 +36,7 @@ class Canvas:
         self.context = context
         self.stage, self.hud = Stage(context), HudPainter(context)
         self._copy, self._defocus = Quad(context, "picture", "COPY"), Quad(context, "picture", "DEFOCUS")
+        self._target_picture = TargetPicture(context, self.stage)
         self._target = Target(context, (1, 1))
         self._backdrop = Target(context, (1, 1))
         self._backdrop_of: tuple[object, ...] = ()
@@ -44,12 +46,17 @@ class Canvas:
     ) -> None:
         inner = (max(1, round(size[0] * quality.scale)), max(1, round(size[1] * quality.scale)))
         self._target = self._target.refitted(inner, quality.samples)
+        insets = self.insets(scene, picture, size)
         self.draw_world(scene, picture, self._target, quality)
         self._target.resolve()
         self.begin(output, size)
         self._target.texture.filter = (moderngl.NEAREST if inner == size else moderngl.LINEAR,) * 2
         self.fill_with(self._target.texture)
-        self.hud.draw(scene.hud, self.busy_side(scene), picture, size)
+        self.hud.draw(scene.hud, self.busy_side(scene), insets, size)
+
+    def insets(self, scene: Scene, picture: Frame | None, size: Size) -> Insets:
+        """This draws with the stage, so it must come before the scene itself is lit."""
+        return Insets(picture, self._target_picture.of(scene, size))
 
     def busy_side(self, scene: Scene) -> Side:
         """Return the side of the picture that the meters should leave clear."""
@@ -79,7 +86,7 @@ class Canvas:
         if self._backdrop_of != (shown := (shot, scene.appearance.side, target.size)):
             self._paint_backdrop(shot, scene.appearance.side, target.size)
             self._backdrop_of = shown
-        cast = self.stage.light(scene, light_for(shot), shot.shoulder_m)
+        cast = self.stage.light(shot.arranged(scene), light_for(shot), shot.shoulder_m)
         target.framebuffer.use()
         target.framebuffer.clear()
         if target.samples:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
@@ -20,7 +21,14 @@ from intent.sources.source import Frame
 
 _LAYOUT = ("4f4 rectangle", "4f4 paint", "4f4 detail")
 _NUMBERS_EACH = 12
-_MIRRORED = (1.0, 0.0, 0.0, 1.0)
+_MIRRORED, _AS_DRAWN = (1.0, 0.0, 0.0, 1.0), (0.0, 1.0, 1.0, 0.0)
+
+
+class Insets(NamedTuple):
+    """The pictures that the HUD may show."""
+
+    camera: Frame | None = None
+    target: moderngl.Texture | None = None
 
 
 def pixels_to_square(size: Size) -> Floats:
@@ -45,9 +53,7 @@ class HudPainter:
     def __init__(self, context: moderngl.Context) -> None:
         forget_fonts()
         self._context = context
-        self._shapes, self._text, self._camera = (
-            _Batch(context, name) for name in ("SHAPE", "TEXT", "CAMERA")
-        )
+        self._shapes, self._text, self._inset = (_Batch(context, name) for name in ("SHAPE", "TEXT", "INSET"))
         self._picture = CameraPicture(context)
         self._atlas = Atlas(context, (1, 1))
         self._options: dict[int, Box] = {}
@@ -56,7 +62,7 @@ class HudPainter:
         return next((number for number, box in self._options.items() if box.holds(x_px, y_px)), None)
 
     def draw(
-        self, hud: Hud, busy_side: Side, picture: Frame | None, size: Size, placing: Floats | None = None
+        self, hud: Hud, busy_side: Side, insets: Insets, size: Size, placing: Floats | None = None
     ) -> None:
         """Draw over the whole viewport, or wherever `placing` carries the square from -1 to 1.
 
@@ -64,15 +70,18 @@ class HudPainter:
         """
         self._fit_atlas(size)
         to_clip = for_gl(pixels_to_square(size) if placing is None else placing @ pixels_to_square(size))
-        for batch in (self._shapes, self._text, self._camera):
+        for batch in (self._shapes, self._text, self._inset):
             batch.shader.set(pixels_to_clip=to_clip)
         self._context.enable_only(moderngl.BLEND)
 
-        layout = lay_out(hud, busy_side, size)
+        layout = lay_out(hud, busy_side, size, with_target=insets.target is not None)
         self._draw_sketch(layout.sketch)
-        if layout.camera_px and picture:
-            self._picture.use(picture, layout.camera_px.height)
-            self._camera.draw((*layout.camera_px, *PAPER, *_MIRRORED))
+        if layout.target_px and insets.target:
+            insets.target.use(Unit.PICTURE)
+            self._inset.draw((*layout.target_px, *PAPER, *_AS_DRAWN))
+        if layout.camera_px and insets.camera:
+            self._picture.use(insets.camera, layout.camera_px.height)
+            self._inset.draw((*layout.camera_px, *PAPER, *_MIRRORED))
         if layout.marks:
             self._draw_sketch(layout.marks)
         self._options = {}

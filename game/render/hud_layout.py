@@ -7,8 +7,11 @@ import numpy as np
 from game.render.opengl import Size
 from game.render.sketch import ACCENT, BAND, INK, NOTICE, PAPER, SOFT_INK, TRACK, Box, Sketch, Type
 from game.scene import CameraView, Gauge, Hud
+from game.words import text
 from intent.hand.joints import Side
 
+TARGET_SIDE = 220
+_TARGET_TOP = 112
 _MARGIN = 20
 _CORNER_WIDTH = 270
 _RING = 76
@@ -28,6 +31,7 @@ _HAND_BONES = [(0 if tip % 4 == 1 else tip - 1, tip) for tip in range(1, 21)]
 @dataclass(frozen=True, slots=True)
 class HudLayout:
     sketch: Sketch
+    target_px: Box | None = None
     camera_px: Box | None = None
     marks: Sketch | None = None
     """What is drawn over the camera's picture."""
@@ -37,8 +41,8 @@ def _share(value: float) -> float:
     return min(value, 1.0) if value > 0 else 0.0
 
 
-def _corner(sketch: Sketch, text: str, on_right: bool) -> None:
-    if lines := sketch.wrap(text, _CORNER, _CORNER_WIDTH - 36, 2):
+def _corner(sketch: Sketch, words: str, on_right: bool) -> None:
+    if lines := sketch.wrap(words, _CORNER, _CORNER_WIDTH - 36, 2):
         width, height = sketch.measure(lines, _CORNER) + 36, len(lines) * _CORNER.line_height + 20
         left = sketch.width - _MARGIN - width if on_right else _MARGIN
         sketch.card(Box(left, _MARGIN, width, height), radius=16)
@@ -52,7 +56,7 @@ def _instruction(sketch: Sketch, hud: Hud) -> float:
     style = _INSTRUCTION
     if len(sketch.wrap(hud.instruction, style, room, 2)) > 1:
         style = style._replace(size=30)
-    lines, hint = sketch.wrap(hud.instruction, style, room, 3), sketch.wrap(hud.hint, _HINT, room, 3)
+    lines, hint = sketch.balance(hud.instruction, style, room, 3), sketch.balance(hud.hint, _HINT, room, 3)
     if not (lines or hint or ring_width):
         return _MARGIN
     text_width = max(sketch.measure(lines, style), sketch.measure(hint, _HINT))
@@ -73,8 +77,8 @@ def _instruction(sketch: Sketch, hud: Hud) -> float:
     return _MARGIN + height + 12
 
 
-def _notice(sketch: Sketch, text: str, top: float) -> None:
-    if lines := sketch.wrap(text, _NOTICE, 560, 3):
+def _notice(sketch: Sketch, words: str, top: float) -> None:
+    if lines := sketch.balance(words, _NOTICE, 560, 3):
         width, height = sketch.measure(lines, _NOTICE) + 84, len(lines) * _NOTICE.line_height + 22
         left = (sketch.width - width) / 2
         sketch.card(Box(left, top, width, height), radius=18, paint=NOTICE)
@@ -84,10 +88,10 @@ def _notice(sketch: Sketch, text: str, top: float) -> None:
         sketch.write(lines, _NOTICE, left + 62, top + 11, align=0)
 
 
-def _keys(sketch: Sketch, text: str) -> float:
+def _keys(sketch: Sketch, words: str) -> float:
     """Add the lines that name the keys, and return the height above which other things must end."""
     bottom = sketch.height - 10
-    for line in reversed(text.strip().splitlines()[:2]):
+    for line in reversed(words.strip().splitlines()[:2]):
         style = sketch.fitted(line, _KEYS, sketch.width - 80)
         lines = sketch.wrap(line, style, sketch.width - 80)
         width = sketch.measure(lines, style) + 36
@@ -152,23 +156,32 @@ def _marks(camera: CameraView, box: Box, size: Size) -> Sketch:
     return marks
 
 
-def lay_out(hud: Hud, side: Side, size: Size) -> HudLayout:
+def _target(sketch: Sketch, side: Side) -> Box:
+    left = sketch.width - _MARGIN - 8 - TARGET_SIDE if side == "right" else _MARGIN + 8
+    box = Box(left, _TARGET_TOP, TARGET_SIDE, TARGET_SIDE)
+    sketch.card(box._replace(height=TARGET_SIDE + 30).grown(8), radius=12)
+    sketch.write_in(Box(left, _TARGET_TOP + TARGET_SIDE, TARGET_SIDE, 38), text("view.target"), Type(21))
+    return sketch.in_pixels(box)
+
+
+def lay_out(hud: Hud, side: Side, size: Size, with_target: bool) -> HudLayout:
     """Lay out all but the panel."""
     sketch = Sketch.filling(size)
     _corner(sketch, hud.title, on_right=False)
     _corner(sketch, hud.counter, on_right=True)
     _notice(sketch, hud.notice, _instruction(sketch, hud))
+    target_px = _target(sketch, side) if with_target else None
 
     def left_edge(width: float) -> float:
         return _MARGIN if side == "right" else sketch.width - _MARGIN - width
 
     bottom = _meters(sketch, hud, left_edge(_CORNER_WIDTH), _keys(sketch, hud.keys))
     if hud.camera is None:
-        return HudLayout(sketch)
+        return HudLayout(sketch, target_px)
     frame_width, frame_height = hud.camera.frame_size
     zoom = min(_CAMERA_WIDTH / frame_width, _CAMERA_TALLEST / frame_height)
     width, height = zoom * frame_width, zoom * frame_height
     box = Box(left_edge(width + 16) + 8, bottom - height - 8, width, height)
     sketch.card(box.grown(8), radius=12)
     sketch.shape(box, INK, 0)
-    return HudLayout(sketch, sketch.in_pixels(box), _marks(hud.camera, box, size))
+    return HudLayout(sketch, target_px, sketch.in_pixels(box), _marks(hud.camera, box, size))

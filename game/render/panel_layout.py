@@ -17,7 +17,7 @@ _OPTION_HEIGHT, _ROW_HEIGHT = 58, 76
 _MOST_OPTIONS_IN_A_COLUMN = 6
 _KEYS_LINE = 58
 """Room is left under a card for the line that names the keys."""
-_ZOOMS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4)
+_ZOOMS = (1.0, 0.9, 0.8, 0.72, 0.66, 0.6, 0.5, 0.4)
 
 
 def _option(sketch: Sketch, panel: Panel, number: int, box: Box) -> None:
@@ -56,18 +56,20 @@ def _column(sketch: Sketch, panel: Panel, area: Box) -> None:
         sketch.write(("▼",), _FOOTER, right, area.top + area.height - 42)
 
 
-def _lay_out(sketch: Sketch, panel: Panel) -> bool:
+def _lay_out(sketch: Sketch, panel: Panel, zoom: float) -> bool:
     """Add the panel, and return whether it fits."""
     at_bottom = panel.place == "bottom"
     in_a_row = at_bottom or panel.ends is not None
     padding = 20 if at_bottom else _PADDING
-    width = min(1040 if panel.ends else 800, sketch.width - 48) - 2 * padding
+    width = min((1040 if panel.ends else 800) / zoom, sketch.width - 48) - 2 * padding
     texts = [
         (panel.title, _TITLE._replace(size=30) if at_bottom else _TITLE, 3, 12),
         (panel.figure, sketch.fitted(panel.figure, _FIGURE, width), 1, 4),
         *((line, _BODY, 8, 7) for line in panel.lines),
     ]
-    blocks = [(sketch.wrap(text, style, width, most), style, gap) for text, style, most, gap in texts if text]
+    blocks = [
+        (sketch.balance(text, style, width, most), style, gap) for text, style, most, gap in texts if text
+    ]
     footer = sketch.wrap(panel.footer, _FOOTER, width, 4)
 
     rows = min(len(panel.options), _MOST_OPTIONS_IN_A_COLUMN)
@@ -97,6 +99,6 @@ def _lay_out(sketch: Sketch, panel: Panel) -> bool:
 def panel_sketch(panel: Panel, size: Size) -> Sketch:
     """Return the panel in the largest type at which it fits."""
     for zoom in _ZOOMS:
-        if _lay_out(sketch := Sketch.filling(size, zoom), panel):
+        if _lay_out(sketch := Sketch.filling(size, zoom), panel, zoom):
             break
     return sketch

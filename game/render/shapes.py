@@ -143,8 +143,8 @@ def _boat() -> list[Sheet]:
     deck = np.stack([0.97 * beam * across, sheer - 0.015], -1)
     up, aft = np.meshgrid(np.linspace(0, 1, 7), np.linspace(0, 1, 7), indexing="ij")
     width, belly = aft * (1 - 0.98 * up), 0.12 * np.sin(np.pi * aft) * (1 - up)
-    main = np.stack([0.42 * width + belly, 0.68 * up - 0.18, 0.42 * width - 0.06], -1)
-    jib = np.stack([-0.3 * width - belly, 0.56 * up - 0.18, -0.3 * width - 0.08], -1)
+    main = np.stack([0.7 * width, 0.68 * up - 0.18, 0.12 * width - belly - 0.06], -1)
+    jib = np.stack([-0.5 * width, 0.56 * up - 0.18, -0.05 * width - belly - 0.08], -1)
     return [
         *_both_sides(np.dstack([hull, along - 0.5])),
         *_both_sides(np.dstack([deck, along - 0.5]), whiteness=0.35),

@@ -112,6 +112,15 @@ class Sketch:
     def wrap(self, text: str, style: Type, width: float, most_lines: int = 1) -> tuple[str, ...]:
         return wrapped(text, self._size_px(style), style.bold, width * self.scale, most_lines)
 
+    def balance(self, text: str, style: Type, width: float, most_lines: int) -> tuple[str, ...]:
+        """Wrap text into lines of like length, so that no word is left alone on the last."""
+        lines = self.wrap(text, style, width, most_lines)
+        if len(lines) == 2:
+            narrower = self.wrap(text, style, 0.62 * self.measure((" ".join(lines),), style), 3)
+            if " ".join(narrower) == " ".join(lines) and len(narrower) == 2:
+                return min(narrower, lines, key=lambda choice: self.measure(choice, style))
+        return lines
+
     def fitted(self, text: str, style: Type, width: float) -> Type:
         """Return the style, made up to a third smaller if that lets the text fit on one line."""
         needed = self.measure(self.wrap(text, style, math.inf), style)

@@ -14,7 +14,7 @@ from game.render.seat import SHOULDER_M, Seat
 from game.render.sketch import DESIGN_SIZE
 from game.render.transforms import placed, yawed
 from game.render.viewpoints import SHOTS, Eye, light_for
-from game.scene import MIDLINE_X_M, Scene
+from game.scene import MIDLINE_X_M, TABLE_HEIGHT_M, Scene
 from intent.arrays import Floats
 from intent.hand.joints import Side
 from intent.sources.source import Frame
@@ -22,6 +22,7 @@ from intent.sources.source import Frame
 _RIDES_ON_THE_STUMP = ("hand", "arm")
 """In the other framings the rules carry the arm to things, and a controller would pull it off them."""
 _TABLE_CENTRE_Z_M = -0.1
+_UNDER_A_STRAIGHT_ARM_M = -0.4
 _ANGLED_INWARD = placed((-0.05, 0.0, 0.02), yawed(math.radians(20)))
 """Pointing straight ahead, a hand is seen edge on."""
 
@@ -73,8 +74,10 @@ class StereoPainter:
             limb_to_scene = carried
         x, y, z, _ = np.linalg.solve(limb_to_scene, (*SHOULDER_M, 1.0))
         shoulder_m = None if scene.appearance.above_elbow else (x, y, z)
+        insets = canvas.insets(scene, picture, DESIGN_SIZE)
         cast = canvas.stage.light(scene, light_for(replace(shot, yaw_deg=0)), shoulder_m)
-        room = placed((MIDLINE_X_M, shot.table_height_m, _TABLE_CENTRE_Z_M))
+        table_m = _UNDER_A_STRAIGHT_ARM_M if scene.framing in ("arm", "elbows") else TABLE_HEIGHT_M
+        room = placed((MIDLINE_X_M, table_m, _TABLE_CENTRE_Z_M))
         for eye, output in zip(tracking.eyes, outputs, strict=True):
             target = self.last_eye = self.last_eye.refitted(output.size, self._quality.samples)
             target.framebuffer.use()
@@ -85,11 +88,11 @@ class StereoPainter:
             canvas.hud.draw(
                 scene.hud,
                 scene.appearance.side,
-                picture,
+                insets,
                 DESIGN_SIZE,
                 eye.projection @ from_tracking @ seat.hud,
             )
-            table_height_m = shot.table_height_m if carried is None else None
+            table_height_m = table_m if carried is None else None
             canvas.stage.draw(
                 cast, Eye(view @ limb_to_scene, eye.projection), table_height_m, self._quality.fine_mesh
             )

@@ -1,15 +1,17 @@
 """Where the eye and the light are for each framing. Neither moves during a level."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from game.render.transforms import MIRROR, frustum, looking, placed, yawed
-from game.scene import MIDLINE_X_M, TABLE_HEIGHT_M, Framing, Vector
+from game.scene import AT_ORIGIN, MIDLINE_X_M, TABLE_HEIGHT_M, Framing, Scene, Vector
 from intent.arrays import Floats
 from intent.hand.joints import Side
+from intent.hand.skeleton import FOREARM_M
+from intent.messages import Placement
 
 NARROWEST_ASPECT = 1.45
 """A narrower window shows more above and below, so that nothing at the sides is lost."""
@@ -31,14 +33,49 @@ class Shot:
     """Somewhere out of the picture for the upper arm to lead to. None leaves it upright."""
     room_pitch_deg: float | None = None
     """A hand reads best from above, where only table would be seen, so the room may be drawn from lower."""
+    resting: Placement = AT_ORIGIN
+    """Where a limb is put that the rules have not placed."""
+
+    def arranged(self, scene: Scene) -> Scene:
+        if self.resting == AT_ORIGIN:
+            return scene
+        limbs = (
+            replace(each, placement=self.resting) if each.placement == AT_ORIGIN else each
+            for each in scene.limbs
+        )
+        return replace(scene, limbs=tuple(limbs))
+
+
+def _raised_at_the_elbow(angle_deg: float) -> Placement:
+    angle = math.radians(angle_deg)
+    wrist_m = (0.0, FOREARM_M * math.sin(angle), FOREARM_M * (1 - math.cos(angle)))
+    return Placement(wrist_m, (math.sin(angle / 2), 0.0, 0.0, math.cos(angle / 2)))
 
 
 SHOTS: dict[Framing, Shot] = {
-    "hand": Shot((-0.01, 0.008, -0.068), 0.56, 58, 38, 29, 0.62, room_pitch_deg=24),
-    "table": Shot((-0.08, -0.02, -0.13), 0.80, 10, 29, 38, 1.2, shoulder_m=(0.22, 0.02, 0.75)),
-    "arm": Shot((0.0, 0.04, -0.06), 0.72, 42, 20, 56, 1.2, table_height_m=-0.34),
-    "both": Shot((MIDLINE_X_M, 0.0, -0.08), 0.66, 0, 31, 38, 1.0, shoulder_m=(0.12, 0.0, 0.75)),
-    "front": Shot((0.0, 0.02, -0.1), 0.85, 0, 14, 30, 0.9, table_height_m=-0.2),
+    "hand": Shot((-0.014, 0.002, -0.066), 0.57, 58, 38, 29.5, 0.62, room_pitch_deg=24),
+    "table": Shot(
+        (-0.10, -0.025, -0.14), 0.84, 0, 33, 30, 1.0, room_pitch_deg=25, shoulder_m=(0.3, -0.02, 0.75)
+    ),
+    "reach": Shot(
+        (-0.08, -0.022, -0.15), 0.76, 27, 31, 30, 0.9, room_pitch_deg=24, shoulder_m=(0.2, 0.0, 0.75)
+    ),
+    "arm": Shot((0.0, 0.21, -0.07), 0.76, 35, 7, 57, 1.2, -0.15, resting=_raised_at_the_elbow(50)),
+    "elbows": Shot(
+        (MIDLINE_X_M, 0.21, -0.07),
+        0.8,
+        0,
+        7,
+        57,
+        1.2,
+        -0.15,
+        shoulder_m=(0.3, 0.0, 0.8),
+        resting=_raised_at_the_elbow(50),
+    ),
+    "both": Shot(
+        (MIDLINE_X_M, 0.0, -0.08), 0.66, 0, 31, 35, 0.9, room_pitch_deg=27, shoulder_m=(0.16, 0.0, 0.75)
+    ),
+    "front": Shot((0.0, 0.02, -0.1), 0.85, 0, 14, 30, 0.9, -0.2),
 }
 
 

@@ -10,6 +10,7 @@ import xr
 
 from game.render.controllers import Button
 from game.render.headset import Headset
+from game.render.hud import Insets
 from game.render.screen import WindowView
 from game.render.stereo import StereoPainter
 from game.scene import Hud, Scene
@@ -86,7 +87,7 @@ class VrView(WindowView):
         bottom = max(0.0, _MIRROR_CENTRE - height / 2)
         self.canvas.begin(self.canvas.context.screen, size)
         self.canvas.fill_with(eye.texture, (0.5 - width / 2, bottom, 0.5 + width / 2, bottom + height))
-        self.canvas.hud.draw(Hud(panel=scene.hud.panel), scene.appearance.side, None, size)
+        self.canvas.hud.draw(Hud(panel=scene.hud.panel), scene.appearance.side, Insets(), size)
         self.window.flip()
 
     def _close_headset(self) -> None:

@@ -104,7 +104,7 @@ def _markings(points_mm: Floats, normals: Floats, weights: Floats, nail: Floats)
         [
             lines + 0.06 * veins + 0.04 * back * knuckles,
             0.45 * back * knuckles + 0.3 * palm * in_hand + lines - 0.2 * veins,
-            palm * (0.3 + 0.7 * in_hand),
+            palm * (0.12 + 0.88 * in_hand),
         ]
     )
     for first in range(BONE_INDEX["thumb_metacarpal"], len(BONES), 3):

@@ -34,8 +34,8 @@ def knit(skin_m: Floats, weights: Floats, hem_m: float) -> tuple[Floats, Floats,
     for from_hem_m, ease_m in [*hem, *((along_m, 0.004) for along_m in body_m)]:
         centre, radii = _section(skin_m, hem_m + from_hem_m, angles)
         loose = smoothstep(CUFF_M - 0.003, CUFF_M + 0.016, from_hem_m)
-        folds = np.sin(from_hem_m * 170 + 2.2 * np.sin(angles + from_hem_m * 31) + np.sin(2 * angles))
-        radii = radii + ease_m + loose * (0.006 + 0.0028 * folds * np.exp(-from_hem_m * 4))
+        folds = np.sin(from_hem_m * 125 + 2.6 * np.sin(angles + from_hem_m * 23) + 1.3 * np.sin(2 * angles))
+        radii = radii + ease_m + loose * (0.0032 + 0.0026 * folds * np.exp(-from_hem_m * 6))
         radii *= np.sqrt(1.001 - smoothstep(length_m - 0.07, length_m, from_hem_m) ** 2)
         x, y = centre[:, None] + radii * (np.cos(angles), np.sin(angles))
         rings.append(np.column_stack([x, y, np.full_like(x, hem_m + from_hem_m)]))

@@ -1,0 +1,43 @@
+"""A small picture of the pose to match. A ghost over the own hand shows how far off it is, but less well what it is."""
+
+import moderngl
+
+from game.render.hud_layout import TARGET_SIDE
+from game.render.opengl import Size, Target
+from game.render.sketch import Sketch
+from game.render.stage import Stage
+from game.render.viewpoints import SHOTS, Shot, eye_for, light_for
+from game.scene import Limb, Scene
+from intent.hand.joints import JOINT_INDEX, REST_POSE
+from intent.hand.kinematics import KNUCKLES, landmarks
+
+_GROUND = (0.80, 0.87, 0.86)
+_SAMPLES = 4
+
+
+class TargetPicture:
+    def __init__(self, context: moderngl.Context, stage: Stage) -> None:
+        self._stage = stage
+        self._target = Target(context, (1, 1))
+        self._shown: tuple[object, ...] = ()
+
+    def of(self, scene: Scene, size: Size) -> moderngl.Texture | None:
+        """Return the picture, if the scene is close on a hand that has a ghost. It is redrawn only on a change."""
+        ghost = next((limb for limb in scene.limbs if limb.role == "ghost" and limb.opacity > 0), None)
+        if ghost is None or scene.framing != "hand":
+            return None
+        side_px = max(1, round(TARGET_SIDE * Sketch.filling(size).scale))
+        if self._shown != (wanted := (ghost.pose.tobytes(), scene.appearance, side_px)):
+            self._shown = wanted
+            pose = ghost.pose.copy()
+            pose[JOINT_INDEX["elbow_flex"]] = REST_POSE[JOINT_INDEX["elbow_flex"]]
+            points_m = landmarks(pose) * scene.appearance.size
+            x, y, z = 0.5 * points_m[list(KNUCKLES)].mean(axis=0) + 0.4 * points_m.mean(axis=0)
+            shot = Shot((x, y, z), 0.6 * scene.appearance.size, SHOTS["hand"].yaw_deg, 52, 14, 0.45)
+            cast = self._stage.light(Scene((Limb(pose),), appearance=scene.appearance), light_for(shot))
+            self._target = self._target.refitted((side_px, side_px), _SAMPLES)
+            self._target.framebuffer.use()
+            self._target.framebuffer.clear(*_GROUND)
+            self._stage.draw(cast, eye_for(shot, scene.appearance.side, 1.0), None, fine=False)
+            self._target.resolve()
+        return self._target.texture
