@@ -50,4 +50,4 @@ def command(
     )
     if output:
         shared.refuse_to_overwrite(output, sources)
-    stream(setup, movements.split(",") if movements else (), output, say)
+    stream(setup, movements, output, say)

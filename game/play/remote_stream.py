@@ -1,26 +1,25 @@
 """Sets a stream up, and tells the terminal what happens to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from game.play.remote import Remote
 from game.play.stage import open_stage
-from intent.calibration.schedule import USUAL_MOVEMENTS
+from intent.calibration.schedule import movements_to_calibrate
 from intent.engine.inputs import kind_and_place
 from intent.engine.kinds import kind_named
 from intent.engine.link import Setup
 from intent.engine.offline import is_recording
 from intent.errors import UserError
-from intent.hand.spellings import movement_named
 from intent.learning.model import Model
 from intent.learning.model_file import save_model
 from intent.osc.addresses import endpoint_named
 from intent.osc.sending import destinations_named
 
 
-def stream(setup: Setup, movements: Sequence[str], output: Path | None, say: Callable[[str], None]) -> None:
-    """Stream until Ctrl-C or a recording's end. `movements` are to calibrate, if not the model's own."""
+def stream(setup: Setup, listed: str | None, output: Path | None, say: Callable[[str], None]) -> None:
+    """Stream until Ctrl-C or a recording's end. `listed` names movements to calibrate, with commas."""
     destinations = destinations_named(setup.osc, setup.protocol)
     places = [kind_and_place(text) for text in setup.inputs]
     for kind, where in places:
@@ -33,9 +32,7 @@ def stream(setup: Setup, movements: Sequence[str], output: Path | None, say: Cal
     learning = any(kind_named(kind).learner for kind, _ in places) and not any(
         map(is_recording, setup.inputs)
     )
-    known = [label for section in setup.model.sections.values() for label in section.check.working]
-    asked = [movement_named(name) or name.strip() for name in movements if name.strip()]
-    movements = asked or known or USUAL_MOVEMENTS
+    movements = movements_to_calibrate(listed, setup.model)
 
     def keep(model: Model) -> None:
         if output:

@@ -21,7 +21,7 @@ class RemoteTrial:
         """Take in a tick, and say whether the trial may go on."""
         self._log.watch(tick.statuses)
         for intent in tick.intents:
-            self._log.add(intent)
+            self._log.add(intent, judged=True)
         return tick.now_s - self._log.start_s <= LONGEST_TRIAL_S
 
     def ended(self, completed: bool, now_s: float) -> list[Event]:
@@ -29,5 +29,6 @@ class RemoteTrial:
         from game.scoring.repetition import judge_repetition
 
         events = [Event("repetition", now_s, self._name, self._number, float(completed))]
-        score = judge_repetition(self._log.trial(self._name, self._number), {}).score
+        whole, _ = self._log.trials(self._name, self._number)
+        score = judge_repetition(whole, {}).score
         return events if score is None else [*events, Event("score", now_s, "quality", self._number, score)]
