@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -32,6 +33,11 @@ def open_video(where: str) -> Source[Frame]:
     if path.is_dir() or path.suffix.lower() in PHOTO_SUFFIXES:
         return Photos(path)
     return VideoFile(path)
+
+
+def frames_of(recording: Source[Frame]) -> Iterator[Frame]:
+    while not recording.finished:
+        yield from recording.read(math.inf)
 
 
 class VideoFile:

@@ -8,9 +8,11 @@ import cv2
 import numpy as np
 
 from intent.arrays import Floats, Image
+from intent.tags.alignment import WORST_MISFIT, align
 
 _SMALLEST_PICTURE_PX = 16
 _LONGEST_SEARCH_PX = 4096
+_ENLARGED_UP_TO_PX = 1024
 _ARUCO_ORDER = [1, 0, 3, 2]
 
 _detector_lock = threading.Lock()
@@ -48,3 +50,25 @@ def find_tags(grey: Image, decimate: int = 1) -> list[Tag]:
         detector.tag_detector_ptr.contents.quad_decimate = decimate
         found = detector.detect(grey)
     return [Tag(tag.tag_id, tag.corners[_ARUCO_ORDER] - 0.5) for tag in found]
+
+
+def same_place(one: Floats, other: Floats) -> bool:
+    """Say whether two (4, 2) outlines are one tag, found twice."""
+    return bool(np.linalg.norm((one - other).mean(axis=0)) < np.linalg.norm(one[0] - one[2]) / 3)
+
+
+def survey(grey: Image, thorough: bool) -> list[Tag]:
+    """Return a picture's tags, refined and in order of id. `thorough` searches at other sizes too."""
+    found = find_tags(grey)
+    passes = [find_tags(grey, 2)] if thorough else []
+    if thorough and max(grey.shape) <= _ENLARGED_UP_TO_PX:  # Tags of a dozen pixels show only when enlarged.
+        enlarged = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC).astype(np.uint8)
+        passes.append([Tag(tag.id, (tag.corners - 0.5) / 2) for tag in find_tags(enlarged)])
+    for tags in passes:
+        found += [tag for tag in tags if not any(same_place(tag.corners, known.corners) for known in found)]
+    if not found:
+        return []
+    found.sort(key=lambda tag: tag.id)
+    corners, misfits = align(grey, [tag.id for tag in found], np.array([tag.corners for tag in found]))
+    refined = zip(found, corners, misfits < WORST_MISFIT, strict=True)
+    return [Tag(tag.id, quad) if whole else tag for tag, quad, whole in refined]

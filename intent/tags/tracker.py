@@ -13,7 +13,7 @@ import numpy as np
 
 from intent.arrays import Floats, Image
 from intent.tags.alignment import WORST_MISFIT, align
-from intent.tags.finder import Tag, find_tags, grey_of
+from intent.tags.finder import Tag, find_tags, grey_of, same_place
 
 WHOLE_SEARCH_S = 2.0
 RETRY_S = 0.2
@@ -114,7 +114,7 @@ class Tracker:
             decimate = math.ceil(max(grey.shape) / _BLIND_SEARCH_PX / (1 if self._blind_searches % 4 else 2))
         self._blind_searches = 0 if seen else self._blind_searches + 1
         found = [tag for tag in find_tags(grey, decimate) if tag.id in self._wanted]
-        others = [tag for tag in found if tag.id not in seen or not _overlap(tag.corners, seen[tag.id])]
+        others = [tag for tag in found if tag.id not in seen or not same_place(tag.corners, seen[tag.id])]
         counts = Counter([*seen, *(tag.id for tag in others)])
         self._repeated = frozenset(tag for tag, count in counts.items() if count > 1)
         for tag in self._repeated:
@@ -141,10 +141,6 @@ class Tracker:
 
 def _decimation(corners: Floats) -> int:
     return min(max(int(width_px(corners) / _SEARCHED_TAG_PX), 1), _COARSEST_SEARCH)
-
-
-def _overlap(one: Floats, other: Floats) -> bool:
-    return float(np.linalg.norm((one - other).mean(axis=0))) < width_px(one[None]) / 2
 
 
 def _search_region(grey: Image, guesses: Sequence[Tag]) -> list[Tag]:

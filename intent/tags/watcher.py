@@ -7,6 +7,7 @@ import numpy as np
 from intent.arrays import Floats, Image
 from intent.messages import Signal, Status
 from intent.sources.source import Frame
+from intent.tags.finder import grey_of
 from intent.tags.tracker import Tracker, width_px
 
 LEAST_TAGS = 3
@@ -25,7 +26,7 @@ _RATE_SETTLING = 0.05
 def advice_on(image: Image, tags: Mapping[int, Floats]) -> str:
     """Return a key of `ADVICE`, or nothing if the view is good."""
     if not tags:
-        glance = image[::_GLANCE_PX, ::_GLANCE_PX].mean(axis=-1)
+        glance = grey_of(image[::_GLANCE_PX, ::_GLANCE_PX].copy())
         if glance.std() < _BLANK_SPREAD:
             return "no_picture"
         return "more_light" if np.percentile(glance, 95) < _DIM_PICTURE else "no_tags"
