@@ -11,7 +11,7 @@ WINDOW_S = 0.2
 STEP_S = 0.025
 _LEAST_GAP_S = 0.02
 """A radio that drops a packet or two should not blank the hand for a whole window."""
-_BATCH_VALUES = 200_000
+_BATCH_VALUES = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +39,16 @@ def step_samples(rate_hz: float) -> int:
     return max(1, round(STEP_S * rate_hz))
 
 
+def batch_windows(samples: int, channels: int) -> int:
+    return max(1, _BATCH_VALUES // (samples * channels))
+
+
 class Windower:
     def __init__(self, rate_hz: float, channels: int) -> None:
         self._length = window_samples(rate_hz)
         self._step = step_samples(rate_hz)
         self._gap_s = gap_s(rate_hz)
-        self._batch = max(1, _BATCH_VALUES // (self._length * channels))
+        self._batch = batch_windows(self._length, channels)
         self._held = np.empty((channels, 0))
         self._latest_s = -np.inf
         self._first = True
@@ -64,7 +68,8 @@ class Windower:
             self._held, self._first = self._held[:, :0], True
         self._latest_s = time_s[-1]
         ends_s = time_s[self._length - 1 - self._held.shape[1] :: self._step]
-        joined = np.concatenate((self._held, values.T), axis=1)
+        joined = np.empty((len(self._held), self._held.shape[1] + len(values)))
+        np.concatenate((self._held, values.T), axis=1, out=joined)
         self._held = joined[:, len(ends_s) * self._step :]
         across, along = joined.strides
         strides = (along * self._step, across, along)

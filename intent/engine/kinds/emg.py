@@ -1,12 +1,25 @@
 """Muscle signals, from a recording, a device or the simulated arm."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from intent.calibration.cues import Cues
 from intent.decoding import Decoder, Learner
-from intent.emg.first import EmgDecoder, EmgLearner
+from intent.emg.decoder import EmgDecoder
+from intent.emg.form import Form
+from intent.emg.learner import EmgLearner
+from intent.emg.methods import method_named
+from intent.emg.spectrum import top_hz_at
 from intent.engine.kinds import Kind, Options
 from intent.errors import UserError
 from intent.learning.model import Model, Section
 from intent.simulation.person import SimulatedPerson
 from intent.sources.source import EmgSource, Samples
+
+_RATE_SLACK = 0.93
+"""A device's measured rate differs by a few percent from day to day."""
 
 
 def _open(where: str, options: Options, person: SimulatedPerson) -> EmgSource:
@@ -19,18 +32,50 @@ def _open(where: str, options: Options, person: SimulatedPerson) -> EmgSource:
     return open_emg(where, options.rate_hz, options.channels)
 
 
+def _check_fits(source: EmgSource, section: Section, model_name: str) -> None:
+    form = Form.read(section.arrays)
+    if len(source.channels) != len(form.gains):
+        count = len(source.channels)
+        raise UserError(
+            f"{source.name} has {count} EMG channel{'s' * (count != 1)}, but {model_name} was calibrated on "
+            f"{len(form.gains)}. Use the same armband, or calibrate again."
+        )
+    rate_hz = section.settings["rate_hz"]
+    # Features are defined in hertz, so they carry over to any rate that covers the same band.
+    same_band = _RATE_SLACK < form.top_hz / top_hz_at(source.rate_hz) < 1 / _RATE_SLACK
+    if not (form.envelope or same_band):
+        raise UserError(
+            f"{source.name} is sampled at {source.rate_hz:.0f} Hz, but {model_name} was calibrated at "
+            f"{rate_hz:.0f} Hz. Use the same rate, or calibrate again."
+        )
+
+
 def _decoder(source: EmgSource, model: Model, options: Options) -> Decoder[Samples]:
     section = model.sections["emg"]
-    if len(source.channels) != section.settings["channels"]:
+    if (method := method_named(options.method)) and method != section.method:
         raise UserError(
-            f"{source.name} has {len(source.channels)} EMG channels, but {model.name} was calibrated on "
-            f"{section.settings['channels']}. Use the same armband, or calibrate again."
+            f"{model.name} was calibrated for the {section.method} method. "
+            f"Leave --method out, or calibrate again with --method {method}."
         )
+    _check_fits(source, section, model.name)
     return EmgDecoder(section, source.rate_hz)
 
 
 def _learner(source: EmgSource, options: Options, earlier: Section | None) -> Learner[Samples]:
-    return EmgLearner(source.rate_hz, len(source.channels))
+    if earlier:
+        _check_fits(source, earlier, "the model")
+    return EmgLearner(source, method_named(options.method), earlier)
 
 
-KIND = Kind(open=_open, decoder=_decoder, learner=_learner, needs_model=True)
+def _evaluate(
+    places: Sequence[str], cues: Cues | None, options: Options, folder: Path | None
+) -> Mapping[str, Any]:
+    from intent.emg.evaluation import evaluate
+
+    method = method_named(options.method)
+    with ExitStack() as stack:
+        sources = [stack.enter_context(closing(_open(place, options, SimulatedPerson()))) for place in places]
+        return evaluate(sources, cues, method, folder)
+
+
+KIND = Kind(open=_open, decoder=_decoder, learner=_learner, evaluate=_evaluate, needs_model=True)
