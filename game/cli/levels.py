@@ -1,5 +1,6 @@
 """`mirrorhand levels`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -30,7 +31,9 @@ def command(
         raise UserError("\n".join(problems))
     levels = levels or builtin_levels()
     if as_toml:
-        print(level_to_toml(levels[0]), end="")
+        sys.stdout.buffer.write(
+            level_to_toml(levels[0]).encode()
+        )  # TOML is UTF-8, whatever the console uses.
     elif as_json:
         print_json({"levels": [level.model_dump() for level in levels]})
     else:

@@ -41,7 +41,7 @@ class Turn(Generic[AnyLevel]):
     level: AnyLevel
     plan: Sequence[Task]
     earlier: Sequence[Outcome | None]
-    """One for each task before this one; None where it was not counted."""
+    """One for each task that is over; None where it was not counted."""
     hardness: float
     """0 to 1."""
     in_play: tuple[str, ...]

@@ -24,6 +24,7 @@ from intent.messages import Event, Intent, Status
 LEAD_IN_S = 1.0
 RELAXED = 0.25
 LONGEST_WAIT_TO_RELAX_S = 3.0
+RECORDING_TAIL_S = 10.0
 FAIR_CHANCE_S = 2.0
 """A recording's trial counts as a miss only if there was a signal for this long, or for half of the trial."""
 
@@ -99,7 +100,7 @@ class Course:
             Turn(
                 self.level,
                 self.plan,
-                tuple(self.outcomes),
+                self.outcomes,
                 hardness,
                 self.in_play,
                 phantom,
@@ -133,7 +134,10 @@ class Course:
     def _rest(self, intent: Intent, step_s: float) -> None:
         self._rested_s += step_s
         rest_s = self.level.rest_s if self.outcomes else LEAD_IN_S
-        if self._rested_s < rest_s or self.exercise.from_recording:
+        if self.exercise.from_recording:
+            self.done = len(self.outcomes) == len(self.plan) and self._rested_s > RECORDING_TAIL_S
+            return
+        if self._rested_s < rest_s:
             return
         tense = max(intent.posture.values(), default=0.0) > RELAXED
         if len(self.outcomes) == len(self.plan):

@@ -49,6 +49,7 @@ class HandFeed:
         for intent in intents:
             before = self._latest
             step_s = intent.time_s - before.time_s if before and before.signal != "lost" else 0.0
+            step_s = step_s if self._needs_sensor else self.tick_s
             self._latest = self._phantom.limited(intent)
             if intent.signal != "lost":
                 yield self._latest, step_s if 0 < step_s <= SILENCE_S else 0.0

@@ -15,7 +15,7 @@ import tomli_w
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from game.exercises.kinds import NAMES
-from game.exercises.settings_files import Settings, as_key, checked, read_toml, suggestion
+from game.exercises.settings_files import Settings, as_key, checked, read_toml, suggestion, with_plain_names
 from game.places import shipped
 from game.words import catalogue, text
 from intent.errors import UserError
@@ -117,11 +117,11 @@ def exercise_named(name: str) -> "type[Attempt[Any]]":
 
 def level_from_fields(fields: Mapping[str, Any], source: str) -> Level:
     """Check a level given as plain values. `based_on` names a built-in level that fills in the rest."""
-    given = {str(as_key(field)): value for field, value in fields.items()}
+    given = with_plain_names(fields)
     if "based_on" in given:
         base = given.pop("based_on")
         if not isinstance(base, str) or base not in _builtin_paths():
-            raise UserError(f"{source}: based_on names no built-in level. {_nearest_level(base)}")
+            raise UserError(f"{source}: there is no built-in level '{base}'. {_nearest_level(base)}")
         given = load_level(base).model_dump() | given
     if "exercise" not in given:
         raise UserError(f"{source}: the field 'exercise' is missing. Use one of: {', '.join(NAMES)}.")

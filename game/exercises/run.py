@@ -197,7 +197,7 @@ class LevelRun:
         if not self.course.trying or self._screen == "result":
             scene = replace(scene, limbs=tuple(limb for limb in scene.limbs if limb.role != "ghost"))
         if self._screen != "playing" and self._menu:
-            hud = Hud(title=self.level.shown_title, panel=self._menu.panel(), keys=self._menu.keys())
+            hud = Hud(panel=self._menu.panel(), keys=self._menu.keys())
         else:
             hud = self._playing_hud(scene.hud)
         appearance = self._player.phantom.lengthened(self._appearance)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from intent.errors import UserError
 
@@ -20,6 +20,11 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True, defer_build=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _field_names_in_any_case(cls, fields: object) -> object:
+        return with_plain_names(fields) if isinstance(fields, dict) else fields
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
@@ -34,7 +39,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(content) > LARGEST_FILE_BYTES:
         raise UserError(f"{path} is larger than {LARGEST_FILE_BYTES // 1000} kB, the limit for such a file.")
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return with_plain_names(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it again as plain text in UTF-8.") from error
     except RecursionError as error:
@@ -49,6 +54,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 def as_key(word: object) -> object:
     """Return a word as it is spelt in the lists of choices, so that `Above elbow` is `above_elbow`."""
     return re.sub(r"[\s-]+", "_", word.strip().casefold()) if isinstance(word, str) else word
+
+
+def with_plain_names(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {str(as_key(name)): value for name, value in fields.items()}
 
 
 def suggestion(word: object, choices: Iterable[str], otherwise: str = "") -> str:

@@ -90,6 +90,15 @@ def _as_level(given: object) -> object:
         raise ValueError(str(error).removeprefix(": ")) from error
 
 
+def _for_a_patient(level: Level) -> Level:
+    if exercise_named(level.exercise).from_recording:
+        raise ValueError(f"'{level.name}' is for watching a recording. Take it out of the programme.")
+    return level
+
+
+Prescribed = Annotated[SerializeAsAny[Level], BeforeValidator(_as_level), AfterValidator(_for_a_patient)]
+
+
 class Programme(Settings):
     profile: Profile = Field(title="Patient")
     inputs: tuple[Annotated[str, Field(min_length=1, max_length=500)], ...] = Field(
@@ -98,7 +107,7 @@ class Programme(Settings):
     view: Annotated[Literal["screen", "ar", "vr"], BeforeValidator(as_key)] = Field(
         "screen", title="View", description="On the screen, over the camera's picture, or in a headset."
     )
-    levels: tuple[Annotated[SerializeAsAny[Level], BeforeValidator(_as_level)], ...] = Field(
+    levels: tuple[Prescribed, ...] = Field(
         title="Levels", description="In the order of play.", min_length=1, max_length=MOST_LEVELS
     )
     minutes: float = Field(30, title="Time cap", description="Minutes, questions included.", ge=1, le=120)

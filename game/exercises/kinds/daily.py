@@ -53,7 +53,7 @@ class DailyLevel(AdaptiveLevel):
 
 class Daily(Attempt[DailyLevel]):
     level_model = DailyLevel
-    framing = "table"
+    framing = "reach"
 
     @classmethod
     def playable(cls, level: DailyLevel, available: frozenset[str], phantom: Phantom) -> tuple[str, ...]:
@@ -102,7 +102,8 @@ class Daily(Attempt[DailyLevel]):
         if self.movement:
             enough = self._effort(posture, self.movement) >= 1
         else:
-            undone = self.chore.turn if self.deed == "turn_back" else self.task.movement
+            # With no opening, letting go is relaxing. Other steps that the game does wait for nothing.
+            undone = {"turn_back": self.chore.turn, "release": self.task.movement}.get(self.deed)
             enough = self._effort(posture, undone) * self.needed < RELAXED
         duration_s = TURN_S if self.deed == "turn" else HOLD_S if self.movement else 2 * HOLD_S
         self.pace = enough / duration_s

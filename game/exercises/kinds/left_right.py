@@ -82,7 +82,7 @@ class LeftRight(Attempt[AdaptiveLevel]):
             verdict = text("left_right.yes" if self.outcome.completed else "left_right.no")
             return Scene((self.picture,), hud=Hud(instruction=words, hint=verdict))
         if not self.elapsed_s or self.menu is None:
-            return Scene()
+            return Scene(hud=Hud(instruction=text("left_right.ready")))
         return Scene((self.picture,), hud=Hud(panel=self.menu.panel()))
 
 

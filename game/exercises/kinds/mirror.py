@@ -29,8 +29,7 @@ class Mirror(Attempt[MirrorLevel]):
 
     def start(self) -> None:
         self.error = self.error_at_rest = 0.0
-        if self.framing == "hand":
-            self.framing = "both"
+        self.framing = "elbows" if self.framing == "arm" else "both"
 
     def _guide(self, at_s: float) -> float:
         return GUIDE_REACH * there_and_back(unit(at_s / self.level.movement_s))

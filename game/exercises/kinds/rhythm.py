@@ -127,7 +127,7 @@ class Rhythm(Attempt[RhythmLevel]):
         pose = hand.pose.copy()
         if not {"pronation", "supination"} & set(self.turn.in_play):
             pose[JOINT_INDEX["forearm_rot"]] = PALM_DOWN_DEG
-        hits = [bool(outcome and outcome.completed) for outcome in reversed(self.turn.earlier)]
+        hits = [bool(outcome and outcome.completed) for outcome in reversed(self.turn.earlier[: self.index])]
         run = [*hits, False].index(False)
         hud = Hud(
             instruction=movement_name(self.task.movement) if self.off_by_s is None else text("rhythm.played"),
