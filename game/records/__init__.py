@@ -1,0 +1,1 @@
+"""Patients and their sessions in SQLite, and the files that carry them."""

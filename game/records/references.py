@@ -1,0 +1,114 @@
+"""The trials that a patient's repetitions are scored against."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from game.records import samples
+from game.records.database import Database
+from game.records.json_columns import JsonColumn
+from game.records.repetitions import REPETITION
+from game.scoring.trial import Measurement, Trial
+from intent.errors import UserError
+
+Source = Literal["baseline", "intact", "clinic"]
+SOURCES: tuple[Source, ...] = get_args(Source)
+
+OWN_TRIALS = 20
+"""A patient's own reference is their first so many completed repetitions of a task, through one input."""
+MOST_TRIALS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Heading:
+    person: str
+    trial: str
+    joints: tuple[str, ...]
+    measured: Measurement
+
+
+_HEADING = JsonColumn(_Heading)
+
+_FIRST_REPETITIONS = """
+    SELECT record, samples FROM (
+        SELECT started, session, position,
+            row_number() OVER (PARTITION BY task, input ORDER BY started, position) AS nth
+        FROM sessions JOIN repetitions ON session = id
+        WHERE patient = ?1 AND effort = ?2 AND completed AND score IS NOT NULL
+            AND task != '' AND task = coalesce(?3, task)
+    ) JOIN repetition_details USING (session, position) WHERE nth <= ?4 ORDER BY started, position
+"""
+
+
+def _first_of_each(trials: Iterable[Trial]) -> list[Trial]:
+    seen: Counter[tuple[str, str, str]] = Counter()
+    kept = []
+    for trial in trials:
+        key = (trial.task, trial.measured.kind, trial.measured.filter)
+        seen[key] += 1
+        if seen[key] <= OWN_TRIALS:
+            kept.append(trial)
+    return kept
+
+
+class ReferenceTrials:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def trials(self, patient_id: str, task: str | None = None) -> dict[Source, list[Trial]]:
+        return {
+            "baseline": self._own(patient_id, "baseline", "missing", task),
+            "intact": self._own(patient_id, "intact", "intact", task),
+            "clinic": self.given(patient_id, "clinic", task),
+        }
+
+    def _own(self, patient_id: str, source: Source, effort: str, task: str | None) -> list[Trial]:
+        """At home, those that came from the clinic are the earliest."""
+        rows = self._database.rows(_FIRST_REPETITIONS, patient_id, effort, task, OWN_TRIALS)
+        played = (REPETITION.record(record).trial(packed) for record, packed in rows)
+        return _first_of_each([*self.given(patient_id, source, task), *played])
+
+    def given(self, patient_id: str, source: Source, task: str | None = None) -> list[Trial]:
+        """Return the trials that were put here whole, and not played here."""
+        trials = []
+        for name, record, packed in self._database.rows(
+            "SELECT task, record, samples FROM reference_trials "
+            "WHERE patient = ? AND kind = ? AND task = coalesce(?, task) ORDER BY rowid",
+            patient_id,
+            source,
+            task,
+        ):
+            heading = _HEADING.record(record)
+            time_s, angles_deg = samples.unpack(packed, len(heading.joints))
+            person, joints = heading.person, heading.joints
+            trials.append(
+                Trial(person, str(name), heading.trial, time_s, joints, angles_deg, heading.measured)
+            )
+        return trials
+
+    def give(self, patient_id: str, source: Source, trials: Iterable[Trial]) -> None:
+        """Put these trials in the place of those given before."""
+        rows = [
+            (
+                trial.task,
+                _HEADING.text(_Heading(trial.person, trial.trial, trial.joints, trial.measured)),
+                samples.pack(trial.time_s, trial.angles_deg),
+            )
+            for trial in trials
+            if len(trial.time_s)
+        ]
+        if len(rows) > MOST_TRIALS:
+            raise UserError(f"A reference can hold {MOST_TRIALS:,} trials, and this has {len(rows):,}.")
+        change = self._database.change
+        with self._database.writing():
+            change("DELETE FROM reference_trials WHERE patient = ? AND kind = ?", patient_id, source)
+            for row in rows:
+                change("INSERT INTO reference_trials VALUES (?, ?, ?, ?, ?)", patient_id, source, *row)
+
+    def set_clinic(self, patient_id: str, trials: Iterable[Trial]) -> None:
+        self.give(patient_id, "clinic", trials)
+
+    def count_clinic(self, patient_id: str) -> int:
+        query = "SELECT count(*) FROM reference_trials WHERE patient = ? AND kind = 'clinic'"
+        return int(self._database.value(query, patient_id))
