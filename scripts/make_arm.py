@@ -54,8 +54,8 @@ def main(package_folder: Path) -> None:
         uvs, uv_quads = subdivide(uvs, levels[-1][1])
         levels.append((quads, uv_quads))
 
-    # Seams split a vertex into one for each texture coordinate. Both drawn meshes take their vertices from the
-    # densest, so they lie on the same smooth surface and share one buffer.
+    # Seams split a vertex into one for each texture coordinate. Both drawn meshes take their vertices from
+    # the densest, so they lie on the same smooth surface and share one buffer.
     vertex_of = np.empty(len(uvs), dtype=int)
     vertex_of[uv_quads] = quads
     normals = vertex_normals(values[:, :3], quads)[vertex_of]

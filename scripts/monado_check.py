@@ -1,4 +1,4 @@
-"""Plays in Monado's simulated headset, checks what it can, and saves pictures. try_vr_on_monado.sh runs it."""
+"""Plays in Monado's simulated headset, checks it, and saves pictures. try_vr_on_monado.sh runs it."""
 
 import os
 import subprocess

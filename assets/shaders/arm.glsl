@@ -119,7 +119,7 @@ void main() {
     float head_on = dot(normal, toward_eye);
     float slope = length(vec2(dFdx(head_on), dFdy(head_on)));
     float from_outline_px = abs(head_on) / max(slope, 1e-4);
-    float edge = (1.0 - smoothstep(3.0, 8.0, from_outline_px)) * (1.0 - smoothstep(0.45, 0.7, head_on));
+    float edge = (1.0 - smoothstep(2.0, 6.5, from_outline_px)) * (1.0 - smoothstep(0.45, 0.7, head_on));
     float lit = 0.5 + 0.5 * dot(normal, toward_light.xyz);
     vec3 tint = mix(mix(vec3(0.50, 0.76, 0.95), vec3(0.97, 1.0, 1.0), lit * lit), vec3(0.05, 0.30, 0.56), edge);
     colour = vec4(tint, 1.0) * mix(0.55, 0.92, edge) * surface.z * surface.w;

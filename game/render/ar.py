@@ -88,7 +88,7 @@ class ArCanvas(Canvas):
     def draw(
         self, scene: Scene, picture: Frame | None, output: moderngl.Framebuffer, size: Size, quality: Quality
     ) -> None:
-        self._anchor = picture and self._finder.find(picture)
+        self._anchor = self._finder.find(picture) if picture else None
         if scene.limbs and not self._anchor and not scene.hud.notice:
             notice = text("view.no_marker" if picture else "advice.no_picture")
             scene = replace(scene, hud=replace(scene.hud, notice=notice))

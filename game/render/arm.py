@@ -53,7 +53,7 @@ class _Mesh:
     def __init__(
         self, context: moderngl.Context, arrays: Mapping[str, Floats], prefix: str, triangles_name: str
     ) -> None:
-        # Only the vertices in use are sent, in the order of first use: software GL shades whole ranges of them.
+        # Only the vertices in use are sent, in order of first use: software GL shades whole ranges of them.
         triangles = arrays[prefix + triangles_name].astype(np.intp)
         used = triangles.ravel()[np.sort(np.unique(triangles, return_index=True)[1])]
         numbers = np.empty(used.max() + 1, np.uint16)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import moderngl
 
@@ -15,10 +16,9 @@ from intent.sources.source import Frame
 
 
 def windowless_context() -> moderngl.Context:
+    settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
     with needing_opengl():
-        if sys.platform == "linux":
-            return moderngl.create_context(GL_VERSION, standalone=True, backend="egl")
-        return moderngl.create_context(GL_VERSION, standalone=True)
+        return moderngl.create_context(GL_VERSION, standalone=True, **settings)
 
 
 class HeadlessView:

@@ -132,7 +132,7 @@ class Headset:
             yield "focused" if self._focused else "unfocused"
 
     def show(self, draw: Callable[[Tracking, list[moderngl.Framebuffer]], None]) -> bool:
-        """Wait until a frame is due, and have `draw` fill each eye's framebuffer. Return whether it was asked."""
+        """Wait until a frame is due, and have `draw` fill each eye. Return whether a frame was wanted."""
         frame = xr.wait_frame(self._session)
         time = frame.predicted_display_time
         xr.begin_frame(self._session)

@@ -1,4 +1,4 @@
-"""Lays out what is shown around the hand: words at the top, and meters on the side that the arm leaves free."""
+"""Lays out what is shown around the hand: words at the top, and meters on the side that is free."""
 
 from dataclasses import dataclass
 

@@ -19,13 +19,12 @@ LADDER = (
     Quality(0, False, 1.0),
     Quality(0, False, 0.7),
     Quality(0, False, 0.5),
-    Quality(0, False, 0.35),
 )
 BEST = LADDER[0]
 
 SLOW_S = 0.026
 """Leaves the rules and the engine their part of a thirtieth of a second."""
-QUICK_S = 0.012
+QUICK_S = 0.018
 _FRAMES_JUDGED = 9
 _FIRST_PATIENCE = 10
 
@@ -33,8 +32,9 @@ _FIRST_PATIENCE = 10
 class Governor:
     """Picks the quality from how long frames take to draw."""
 
-    def __init__(self, rung: int = 0) -> None:
-        self._rung = rung
+    def __init__(self, software: bool) -> None:
+        # Smoothing edges in software would take the cores that the engine needs.
+        self._rung = self._best_rung = int(software)
         self._times_s: list[float] = []
         self._quick_runs = 0
         self._patience = _FIRST_PATIENCE
@@ -57,6 +57,6 @@ class Governor:
             # Each climb that fails makes the next one wait longer, so the picture does not keep changing.
             self._patience *= 4 if self._has_climbed else 1
             self._has_climbed = False
-        elif self._quick_runs >= self._patience and self._rung > 0:
+        elif self._quick_runs >= self._patience and self._rung > self._best_rung:
             self._rung -= 1
             self._quick_runs, self._has_climbed = 0, True

@@ -31,7 +31,8 @@ def _on_wall(
     return material, (x_m - half_m, low_m, _WALL_Z_M), (x_m + half_m, high_m, _WALL_Z_M + depth_m)
 
 
-# Nearest first, so that what is hidden is never shaded. The walls' corners are swapped to turn their box inside out.
+# Nearest first, so that what is hidden is never shaded.
+# The walls' corners are swapped, to turn their box inside out.
 _BOXES: tuple[tuple[_Material, Vector, Vector], ...] = (
     (_Material.TABLE, (-1.25, -0.035, _WALL_Z_M), (1.25, 0.0, 0.3)),
     _on_wall(_Material.PAINT, 0.0, _WINDOW_HALF_M + 0.05, _SILL_M - 0.02, _SILL_M, 0.05),

@@ -102,7 +102,7 @@ class WindowView:
         self._speaker = Speaker()
         software = is_software(self._context)
         self.sdl.wait_for_refresh(not software)
-        self.governor = Governor(rung=int(software))
+        self.governor = Governor(software)
         self.last_drawn: tuple[Scene, Frame | None] = (Scene(), None)
         self._full_screen = False
         if full_screen:

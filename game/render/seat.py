@@ -41,7 +41,7 @@ class Seat:
                 self._scene_on_controller = np.linalg.inv(controller) @ self.scene
 
     def carried_by(self, controller: Floats | None) -> Floats | None:
-        """Return the matrix that moves the limb with the stump, in the scene's axes, if a controller is on it."""
+        """Return the matrix that moves the limb with the stump, in the scene's axes, if it is tracked."""
         if controller is None or self._scene_on_controller is None:
             return None
         return np.linalg.solve(self.scene, controller @ self._scene_on_controller).astype(np.float64)

@@ -42,7 +42,7 @@ class Shadows:
         self._map.texture.use(Unit.SHADOW_MAP)
 
     def fall_on_table(self, light: Light, height_m: float, casters_m: Floats) -> None:
-        """Darken the table under (n, 4) balls, each a centre and a radius, that hold all that casts a shadow."""
+        """Darken the table under (n, 4) balls, each a centre and a radius, that hold every caster."""
         drops = (casters_m[:, 1:2] - height_m) / light.toward[1]
         centres_m = (casters_m[:, :3] - drops * light.toward)[:, ::2]
         radii_m = casters_m[:, 3:] / light.toward[1] + _PENUMBRA_SHARE * light.span_m

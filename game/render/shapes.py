@@ -21,7 +21,7 @@ class Sheet:
     points: Floats
     normals: Floats
     rounding: Floats | None = None
-    """How each point moves for a unit of edge radius, so that edges stay round however a prop is stretched."""
+    """How each point moves for a unit of edge radius, so that edges stay round when a prop is stretched."""
     whiteness: float = 0.0
 
 

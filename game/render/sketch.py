@@ -86,7 +86,7 @@ class Sketch:
     def shape(
         self, box: Box, paint: Paint, radius: float, stroke: float = 0, share: float = 1, tilt_rad: float = 0
     ) -> None:
-        """Add a rounded box, or with a `stroke` its outline, of which `share` is drawn clockwise from the top."""
+        """Add a rounded box, or with a `stroke` its outline, drawn clockwise as far as `share`."""
         radius = min(radius, box.width / 2, box.height / 2)
         self.shapes += (
             *self.in_pixels(box),

@@ -16,7 +16,7 @@ _STANDARD_ERROR = 2
 
 
 def _start_quietly() -> None:
-    """With no sound card ALSA writes a page of errors straight to the terminal, so that is closed meanwhile."""
+    """With no sound card ALSA writes a page of errors straight to the terminal, so that is muffled."""
     if sys.platform != "linux":
         return pygame.mixer.init()
     terminal = os.dup(_STANDARD_ERROR)

@@ -48,7 +48,7 @@ class Stage:
         self._viewing = context.buffer(reserve=_VIEWING_BYTES, dynamic=True)
         self._arms, self._props, self._room = ArmPainter(context), PropPainter(context), RoomPainter(context)
         self._shadows, self._room_shadows = Shadows(context), Shadows(context)
-        self._eye_m = np.zeros(3)
+        self._eye_m: list[float] = [0.0] * 3
         self._mirrored = False
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         context.depth_func = "<="
@@ -61,7 +61,7 @@ class Stage:
         """Look through an eye, or with None from the light."""
         to_clip = np.eye(4)
         if eye:
-            to_clip, self._eye_m = eye.projection @ eye.view, np.linalg.inv(eye.view)[:3, 3]
+            to_clip, self._eye_m = eye.projection @ eye.view, np.linalg.inv(eye.view)[:3, 3].tolist()
         self._mirrored = eye is not None and is_mirrored(eye.view)
         vectors = np.array([*self._eye_m, light.span_m, *light.toward, 0.0], np.float32)
         self._viewing.write(for_gl(to_clip) + for_gl(light.to_map) + vectors.tobytes())
@@ -118,9 +118,8 @@ class Stage:
             self._wind(arm.mirrored)
             self._arms.draw(arm, cast.appearance, fine, fade)
         self._wind()
-        eye_m = self._eye_m.tolist()
         glassy = [prop for prop in cast.props if 0 < prop.opacity < 1]
-        for prop in sorted(glassy, key=lambda prop: -math.dist(prop.position_m, eye_m)):
+        for prop in sorted(glassy, key=lambda prop: -math.dist(prop.position_m, self._eye_m)):
             self._props.draw(prop)
         for ghost in cast.ghosts:
             self._wind(ghost.mirrored)

@@ -14,7 +14,7 @@ _CORNER_NOISE_PX = 0.3
 _STILL_BELOW_PX = 0.2
 _DRIFT_PX_S = 0.15
 _TURN_RAD_PER_M = 4.0
-"""A stump swings about the elbow or the shoulder, so it turns about this much for each metre that it moves."""
+"""A stump swings about the elbow or the shoulder, so it turns about this much for each metre moved."""
 _WORST_MISFIT_PX = 8.0
 _MOST_STEPS = 8
 _SETTLED = 1e-4
@@ -33,7 +33,7 @@ class SteadyPose:
         return matrix
 
     def _misfit(self, points_m: Floats, rays: Floats, change: Floats) -> tuple[Floats, Floats]:
-        """Return the (points, 2) pixels by which the changed pose misses, and their (2 × points, 6) slopes."""
+        """Return the (n, 2) pixels by which the changed pose misses, and their (2n, 6) slopes."""
         expected, slopes = cv2.projectPoints(
             points_m @ self._rotation.T, change[:3], self._position_m + change[3:], np.eye(3), np.zeros(4)
         )

@@ -1,4 +1,4 @@
-"""A small picture of the pose to match. A ghost over the own hand shows how far off it is, but less well what it is."""
+"""A small picture of the pose to match. The ghost shows how far off that is, but less well what it is."""
 
 import moderngl
 
@@ -22,7 +22,7 @@ class TargetPicture:
         self._shown: tuple[object, ...] = ()
 
     def of(self, scene: Scene, size: Size) -> moderngl.Texture | None:
-        """Return the picture, if the scene is close on a hand that has a ghost. It is redrawn only on a change."""
+        """Return the picture, if the scene is close on a hand with a ghost. It is kept until that changes."""
         ghost = next((limb for limb in scene.limbs if limb.role == "ghost" and limb.opacity > 0), None)
         if ghost is None or scene.framing != "hand":
             return None

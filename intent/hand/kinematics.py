@@ -1,7 +1,7 @@
 """From a pose to where the bones and landmarks are, and back.
 
-Positions are in metres, for a right arm, in the axes of `intent.messages.Placement`: at rest the wrist is at the
-origin, the forearm points along -z, the thumb is up and the palm faces -x. Negate x for a left arm.
+Positions are in metres, for a right arm, in the axes of `intent.messages.Placement`: at rest the wrist is at
+the origin, the forearm points along -z, the thumb is up and the palm faces -x. Negate x for a left arm.
 """
 
 import numpy as np
@@ -27,7 +27,7 @@ def _cross_matrices(axes: Floats) -> Floats:
 
 
 def _turn_slot(slot: int) -> tuple[Floats, Floats, Floats]:
-    """Return each bone's nth turn, as (24, bones) radians per degree and the two matrices of Rodrigues' rule."""
+    """Return each bone's nth turn, as (24, bones) radians per degree and Rodrigues' two matrices."""
     idle = Turn(JOINTS[0], (0.0, 0.0, 0.0), 0.0)
     turns = [bone.turns[slot] if slot < len(bone.turns) else idle for bone in BONES]
     gains = np.zeros((len(JOINTS), len(BONES)))
@@ -121,8 +121,8 @@ def _finger_angles_rad(fingers: Floats) -> Floats:
 def pose_from_landmarks(points: Floats, side: Side) -> Pose:
     """Return the finger and thumb angles of (21, 3) or (n, 21, 3) landmarks; the arm's are left at rest.
 
-    The points may be in any right-handed axes and any unit. The angles are not clipped to their limits. MCP is
-    the first phalanx's angle out of the plane of the wrist and the outer knuckles.
+    The points may be in any right-handed axes and any unit. The angles are not clipped to their limits. MCP
+    is the first phalanx's angle out of the plane of the wrist and the outer knuckles.
     """
     points = (points - points[..., WRIST, None, :]) * (1.0 if side == "right" else -1.0)
     to_hand = _palm_frame(points).swapaxes(-1, -2) @ _PALM_AT_ZERO

@@ -1,7 +1,7 @@
 """The bones of a right arm, as plain data.
 
-With every angle at 0, each bone's frame is parallel to the shoulder's: the arm points along -z, the thumb side
-is +y and the palm faces -x. A bone's transform in its parent is its offset, then its turns in order.
+With every angle at 0, each bone's frame is parallel to the shoulder's: the arm points along -z, the thumb
+side is +y and the palm faces -x. A bone's transform in its parent is its offset, then its turns in order.
 """
 
 import math
@@ -52,8 +52,8 @@ def _along(fan_deg: float, length: float = 1.0) -> Vector:
 
 def _finger(name: str, knuckle_m: Vector, fan_deg: float, lengths_m: Vector) -> tuple[Bone, ...]:
     # Knuckle flexion is measured from the line through the wrist, so its axis is square to that line. The
-    # lines fan out, and bending about them alone would cross the fingers; two small coupled turns, which leave
-    # the measured angle as it is, keep them side by side in a fist.
+    # lines fan out, and bending about them alone would cross the fingers; two small coupled turns, which
+    # leave the measured angle as it is, keep them side by side in a fist.
     ray_deg = math.degrees(math.atan2(knuckle_m[1], -knuckle_m[2]))
     first, second, third = (_along(fan_deg, length_m) for length_m in lengths_m)
     hinge = _along(fan_deg + 90)

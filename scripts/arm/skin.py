@@ -7,11 +7,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from arm.makehuman import smoothstep, unit
 from scipy import ndimage
 from scipy.interpolate import LinearNDInterpolator, make_interp_spline
 from scipy.spatial import KDTree
 
-from arm.makehuman import smoothstep, unit
 from intent.arrays import Floats, Image
 from intent.hand.skeleton import BONE_INDEX, BONES, ZERO_POSE_HEADS_M
 

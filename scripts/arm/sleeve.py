@@ -1,9 +1,9 @@
 """A knitted sleeve, pushed up a little, that ends in a ribbed cuff."""
 
 import numpy as np
+from arm.makehuman import smoothstep
 from scipy.spatial import KDTree
 
-from arm.makehuman import smoothstep
 from intent.arrays import Floats, Ints
 from intent.hand.skeleton import FOREARM_M, UPPER_ARM_M
 
