@@ -7,8 +7,9 @@ from typing import Self
 
 from intent.calibration.cues import Cues
 from intent.calibration.trainer import Manner
+from intent.engine.blending import Witness
 from intent.engine.estimates import Interpreter
-from intent.engine.fusion import Fusion, Witness
+from intent.engine.fusion import Fusion
 from intent.engine.inputs import SILENT_S, Input, VideoInput, kind_and_place, open_input
 from intent.engine.link import Setup
 from intent.engine.training import Training

@@ -15,7 +15,8 @@ from intent.learning.model import Model, Section
 MOVING_ABOVE = 0.2
 """The effort at which a movement leads instead of rest."""
 _USUAL_ERROR = 0.15
-_LEAST_ERROR = 0.02
+_UNSEEN_ERROR = 0.08
+"""What a calibration at one strength, in one sitting, cannot show: the error at other strengths and times."""
 _TOGETHER_ABOVE = 0.6
 _SPARSITY = 0.1
 _READ_BY_DEFAULT = ("open", "close", "pinch", "point", "thumb_up", "wrist_flexion", "wrist_extension")
@@ -42,7 +43,7 @@ class Interpreter:
         self.working = frozenset(MOVEMENTS) - {REST}
         if section:
             self.precisions = {
-                part: max(section.errors.get(label, _USUAL_ERROR), _LEAST_ERROR) ** -2
+                part: 1 / (section.errors.get(label, _USUAL_ERROR) ** 2 + _UNSEEN_ERROR**2)
                 for label in reversed(section.labels)
                 if label not in section.check.weak
                 for part in self._parts(label)

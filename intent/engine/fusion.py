@@ -2,63 +2,23 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from intent.arrays import Floats
 from intent.decoding import Reading
-from intent.engine.estimates import Estimate, Interpreter, leading_movement
+from intent.engine.blending import Blend, Voice, Witness
+from intent.engine.estimates import Estimate, leading_movement
 from intent.engine.inputs import SILENT_S
-from intent.engine.posture import RELAXING_S, SMOOTHING_S, follow, share_after, travel
+from intent.engine.posture import follow, share_after, travel
 from intent.hand.joints import JOINTS, REST_POSE, Pose, within_limits
-from intent.hand.movements import CHANGE_DEG, REST, pose_of
+from intent.hand.movements import REST, pose_of
 from intent.messages import Control, Intent, Signal
 
-_DOUBTFUL_WEIGHT = 0.01
-"""A degraded input counts only for the movements that no sound input knows."""
 _HANDOVER_S = 0.2
 _SETTLED_DEG = 2.0
 _LONGEST_STEP_S = 0.1
 _UNMEASURED = np.zeros(len(JOINTS))
-
-
-@dataclass
-class Witness:
-    """What fusion keeps about one input."""
-
-    interpreter: Interpreter
-    intact_side: bool = False
-    estimate: Estimate | None = None
-    heard_s: float = -math.inf
-
-    def __post_init__(self) -> None:
-        changes = [CHANGE_DEG[movement] for movement in self.interpreter.working if movement in CHANGE_DEG]
-        self.joints: Floats = np.any([_UNMEASURED, *changes], axis=0).astype(np.float64)
-        """1 for each joint that its movements turn."""
-
-
-_Voice = tuple[Witness, Estimate]
-
-
-def _trust(estimate: Estimate) -> float:
-    return 1.0 if estimate.reading.signal == "ok" else _DOUBTFUL_WEIGHT
-
-
-def weighed_efforts(voices: Sequence[_Voice]) -> Mapping[str, float]:
-    """Average each movement over the inputs that know it, by one over their calibrated error squared."""
-    if len(voices) == 1:
-        return voices[0][1].efforts
-    efforts = {}
-    for movement in dict.fromkeys(name for _, estimate in voices for name in estimate.efforts):
-        total = weighted = 0.0
-        for witness, estimate in voices:
-            weight = _trust(estimate) * witness.interpreter.precision(movement, estimate)
-            total += weight
-            weighted += weight * estimate.efforts.get(movement, 0.0)
-        if total:
-            efforts[movement] = weighted / total
-    return efforts
 
 
 class Fusion:
@@ -68,6 +28,7 @@ class Fusion:
         self.witnesses = witnesses
         self.time_s = -math.inf
         self._control = control
+        self._blend = Blend()
         self._mirror_only = all(witness.intact_side for witness in witnesses)
         self._posture: Mapping[str, float] = {}
         self._pose: Pose = REST_POSE
@@ -98,7 +59,8 @@ class Fusion:
         # Beside a sensor on the stump, a camera on the intact hand is no effort. It only keeps the hand
         # moving while that sensor is lost.
         voices = [voice for voice in working if self._mirror_only or not voice[0].intact_side]
-        efforts = weighed_efforts(voices)
+        efforts = self._blend.efforts(voices, elapsed_s)
+        voices = list(self._blend.trusted)
         measured = [voice[1] for voice in voices or working if voice[1].reading.pose is not None]
         if self._control.mode == "velocity":
             self._posture = travel(self._posture, efforts, self._control.speed_deg_s * elapsed_s)
@@ -106,10 +68,9 @@ class Fusion:
         elif measured and len(measured) == len(voices):
             self._posture = efforts
         else:
-            share = share_after(elapsed_s, SMOOTHING_S if voices else RELAXING_S)
-            self._posture = follow(self._posture, efforts, share)
+            self._posture = follow(self._posture, efforts if voices else None, elapsed_s)
 
-        leaders = [(id(witness), estimate.reading.signal) for witness, estimate in voices or working]
+        leaders = [witness for witness, _ in voices or working]
         self._glide_to(self._aim(measured, len(voices)), leaders, elapsed_s)
         movement, confidence = self._decision(voices, efforts)
         placements = (estimate.reading.placement for _, estimate in voices)
@@ -147,7 +108,7 @@ class Fusion:
                 self._gap_deg = None
         self._pose = aim
 
-    def _weights(self, voices: Sequence[_Voice], gliding: bool) -> Floats:
+    def _weights(self, voices: Sequence[Voice], gliding: bool) -> Floats:
         weights = _UNMEASURED
         for witness, estimate in voices:
             own = estimate.reading.weights
@@ -157,16 +118,16 @@ class Fusion:
         return weights
 
     @staticmethod
-    def _decision(voices: Sequence[_Voice], efforts: Mapping[str, float]) -> tuple[str, float]:
+    def _decision(voices: Sequence[Voice], efforts: Mapping[str, float]) -> tuple[str, float]:
         if not voices:
             return REST, 0.0
-        sound = [estimate for _, estimate in voices if estimate.reading.signal == "ok"] or [voices[0][1]]
-        if len(sound) == 1 and sound[0].movement:
-            return sound[0].movement, sound[0].reading.confidence
+        estimate = voices[0][1]
+        if len(voices) == 1 and estimate.movement:
+            return estimate.movement, estimate.reading.confidence
         return leading_movement(efforts)
 
 
-def _signal(voices: Sequence[_Voice]) -> Signal:
+def _signal(voices: Sequence[Voice]) -> Signal:
     if not voices:
         return "lost"
     return "ok" if any(estimate.reading.signal == "ok" for _, estimate in voices) else "degraded"

@@ -7,7 +7,9 @@ import numpy as np
 
 from intent.hand.movements import CHANGE_DEG, MOVEMENTS, OPPOSITE, REST
 
-SMOOTHING_S = 0.07
+SMOOTHING_S = 0.1
+"""For the small changes that are noise. A change of `_BRISK` is followed twice as fast, and so on."""
+_BRISK = 0.15
 RELAXING_S = 0.3
 """How gently the hand goes to rest when the signal is lost."""
 _NEGLIGIBLE = 1e-3
@@ -18,12 +20,18 @@ _UNDOES = {name: [OPPOSITE.get(name, "open")] for name in _SPAN_DEG}
 _UNDOES["open"] += [name for name in MOVEMENTS if name != REST and name not in OPPOSITE]
 
 
-def follow(posture: Mapping[str, float], efforts: Mapping[str, float], share: float) -> dict[str, float]:
-    """Position control: move each amount by `share` of the way to its effort."""
+def follow(
+    posture: Mapping[str, float], efforts: Mapping[str, float] | None, elapsed_s: float
+) -> dict[str, float]:
+    """Position control: move each amount toward its effort, or with no signal (None) toward rest."""
+    lost, efforts = efforts is None, efforts or {}
     moved = {}
     for movement in dict.fromkeys((*posture, *efforts)):
         was = posture.get(movement, 0.0)
-        amount = was + (efforts.get(movement, 0.0) - was) * share
+        change = efforts.get(movement, 0.0) - was
+        amount = was + change * share_after(
+            elapsed_s, RELAXING_S if lost else SMOOTHING_S / (1 + abs(change) / _BRISK)
+        )
         if amount > _NEGLIGIBLE or movement in efforts:
             moved[movement] = amount
     return moved

@@ -3,8 +3,9 @@ import pytest
 
 from intent.calibration.signal_check import SignalCheck
 from intent.decoding import Reading
+from intent.engine.blending import Witness
 from intent.engine.estimates import Interpreter, amounts_in, leading_movement
-from intent.engine.fusion import Fusion, Witness
+from intent.engine.fusion import Fusion
 from intent.hand.joints import JOINT_INDEX, REST_POSE
 from intent.hand.movements import pose_of
 from intent.learning.model import Model, Section
@@ -57,9 +58,9 @@ def test_under_velocity_control_effort_sets_the_speed_and_rest_holds():
 
 
 def test_each_movement_is_weighed_by_each_inputs_calibrated_error():
-    fusion = Fusion([witness(close=0.05, pronation=0.1), witness(close=0.1)], Control())
-    intent = hold(fusion, 0.1, effort(close=1.0, pronation=0.6), effort(close=0.5))[-1]
-    assert intent.activations == pytest.approx({"close": (4 * 1.0 + 0.5) / 5, "pronation": 0.6})
+    fusion = Fusion([witness(close=0.0, pronation=0.1), witness(close=0.16)], Control())
+    intent = hold(fusion, 6, effort(close=1.0, pronation=0.6), effort(close=0.5))[-1]
+    assert intent.activations == pytest.approx({"close": (5 * 1.0 + 0.5) / 6, "pronation": 0.6}, abs=0.001)
     assert intent.movement == "close+pronation"
 
 
@@ -72,6 +73,23 @@ def test_when_one_input_fails_the_other_carries_on_with_no_jump(fault):
     assert intents[-1].activations["close"] == pytest.approx(0.5, abs=0.02)
     assert {intent.signal for intent in intents} == {"ok"}
     assert np.abs(np.diff([intent.pose for intent in intents + intents_after], axis=0)).max() < 9
+
+
+def test_the_quicker_input_starts_the_movement_whichever_it_is():
+    fusion = Fusion([witness(close=0.1), witness(close=0.1)], Control())
+    for _ in range(3):
+        hold(fusion, 2, effort(), effort())
+        early = hold(fusion, 0.1, effort(), effort(close=0.8))
+        hold(fusion, 2, effort(close=0.8), effort(close=0.8))
+        hold(fusion, 0.1, effort(close=0.8), effort())
+    assert early[-1].activations["close"] > 0.7
+
+
+def test_a_degraded_input_still_counts_while_it_agrees_with_a_sound_one():
+    fusion = Fusion([witness(close=0.1), witness(close=0.1)], Control())
+    agreeing = hold(fusion, 6, effort(close=0.8), effort("degraded", close=0.7))
+    assert agreeing[-1].activations["close"] == pytest.approx(0.75, abs=0.005)
+    assert hold(fusion, 1, effort(close=0.8), effort("degraded", close=0.1))[-1].activations == {"close": 0.8}
 
 
 def test_when_every_input_is_lost_the_hand_eases_to_rest():
