@@ -131,6 +131,11 @@ class Course:
             if not self.level.rest_s and not self.exercise.from_recording:
                 self._rest(intent, 0.0)
 
+    def interrupt(self) -> None:
+        """The hand falls back during a break, so the repetition may still succeed but can no longer fail."""
+        if self._log:
+            self._log.interrupted = True
+
     def _rest(self, intent: Intent, step_s: float) -> None:
         self._rested_s += step_s
         rest_s = self.level.rest_s if self.outcomes else LEAD_IN_S
@@ -169,6 +174,8 @@ class Course:
 
     def _end(self, attempt: Attempt[Any], log: RepetitionLog, outcome: Outcome | None, now_s: float) -> None:
         attempt.outcome = outcome
+        if log.interrupted and outcome and not outcome.completed:
+            outcome = None
         self.outcomes.append(outcome)
         self._log, self._rested_s = None, 0.0
         if outcome is None:

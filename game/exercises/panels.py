@@ -30,6 +30,8 @@ def encouragement(course: Course) -> str:
     attempt = course.attempt
     if attempt is None or attempt.outcome is None:
         return ""
+    if course.outcomes[-1] is None:
+        return text("hint.interrupted")
     if not attempt.outcome.completed:
         return attempt.consolation
     return _hint(course.qualities[-1]) if course.qualities else text("hint.done")

@@ -15,6 +15,7 @@ class RepetitionLog:
     def __init__(self, start_s: float) -> None:
         self.start_s = start_s
         self.intact = False
+        self.interrupted = False
         self._intents: list[Intent] = []
         self._judged: list[int] = []
         self._measured = Measurement()

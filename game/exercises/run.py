@@ -117,7 +117,7 @@ class LevelRun:
             self._menu.advance(self._feed.tick_s)
         if self.course.done or (tick.ended and self._exercise.needs_sensor):
             self.conclude("finished" if len(self.course.outcomes) == len(self.course.plan) else "out_of_time")
-        self._announce_halts()
+        self._note_halts()
         effects = Effects(self._events, self._sounds)
         self._events, self._sounds = [], []
         return effects
@@ -142,8 +142,15 @@ class LevelRun:
     def _announce(self, kind: EventKind, name: str = "", number: int = 0, value: float = 0.0) -> None:
         self._events.append(Event(kind, self._now_s or 0.0, name, number, value))
 
-    def _announce_halts(self) -> None:
-        halted = self._screen == "paused" or (self._screen == "playing" and self._feed.lost)
+    def _note_halts(self) -> None:
+        paused, lost = self._screen == "paused", self._screen == "playing" and self._feed.lost
+        halted, exercise = paused or lost, self._exercise
+        if (
+            exercise.needs_sensor
+            and not exercise.from_recording
+            and (lost or (paused and not exercise.standard_test))
+        ):
+            self.course.interrupt()
         if halted != self._halted and self.ending is None:
             self._announce("pause" if halted else "resume")
         self._halted = halted

@@ -26,8 +26,8 @@ LEAD_S = 0.4
 
 LANE_M, KEY_Z_M, BEAD_GAP_M, BEADS_SHOWN = 0.056, -0.2, 0.11, 3
 PALM_DOWN_DEG = 80.0
-KEYS_X_M = -0.09
-OVER_THE_KEYS = Placement((KEYS_X_M, -0.04, 0.045))
+KEYS_X_M = -0.07
+OVER_THE_KEYS = Placement((KEYS_X_M, -0.04, 0.06))
 
 
 class RhythmLevel(AdaptiveLevel):

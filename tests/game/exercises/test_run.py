@@ -44,6 +44,16 @@ def test_losing_the_signal_pauses_the_trial_instead_of_failing_it(silence):
     assert [event.kind for event in table.events[:5]] == ["level", "target", "pause", "resume", "repetition"]
 
 
+def test_a_gate_missed_just_after_a_dropout_is_no_failure_and_changes_nothing():
+    table = started(edited("river"))
+    table.hold(table.activity.prompt.posture, 3.8)
+    table.hold({}, 2, signal="lost")
+    table.hold({}, 0.5)
+    table.to_the_end()
+    result = table.activity.result
+    assert (result.planned, result.trials, result.completed, table.records[0].difficulty) == (18, 17, 17, 3)
+
+
 def test_play_goes_on_and_says_so_when_one_of_two_inputs_drops_out():
     table = started()
     table.statuses = [EMG, Status("tags", "lost", advice="no_tags")]

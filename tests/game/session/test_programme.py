@@ -1,10 +1,13 @@
+import re
 from dataclasses import replace
 
 import pytest
 
-from game.exercises.level import load_level
+from game.exercises.kinds import NAMES
+from game.exercises.level import builtin_levels, exercise_named, load_level
 from game.exercises.results import DifficultyReached
-from game.session.programme import Programme, load_programme, programme_to_toml
+from game.places import shipped
+from game.session.programme import Profile, Programme, load_programme, programme_to_toml
 from game.session.stages import starter_levels, suggest_stage
 from intent.errors import UserError
 from tests.game.exercises.playing import edited, table_for
@@ -99,3 +102,15 @@ def test_each_first_programme_reaches_its_stage_with_a_level_that_adapts(stage, 
     levels = [load_level(name) for name in starter_levels(stage, above_elbow)]
     assert max(level.stage for level in levels) == stage
     assert any(level.stage == stage and hasattr(level, "difficulty_start") for level in levels)
+
+
+def test_the_manual_names_every_field_and_level_and_its_examples_work(tmp_path):
+    manual = (shipped("levels").parent / "docs/levels.md").read_text(encoding="utf-8")
+    models = [Programme, Profile, *(exercise_named(name).level_model for name in NAMES)]
+    names = {field for model in models for field in model.model_fields} - {"profile"}
+    names |= {level.name for level in builtin_levels()}
+    assert {name for name in names if f"`{name}`" not in manual} == set()
+    level, changed, programme = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "gentle-wrist.toml").write_text(level, encoding="utf-8")
+    assert load_level(written(tmp_path, changed)).hold_s == 4
+    assert load_programme(written(tmp_path, programme)).levels[-1].title == "Gentle wrist"
