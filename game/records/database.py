@@ -13,6 +13,7 @@ from intent.errors import UserError
 
 PATIENCE_S = 20.0
 """How long a write waits for another program's write to finish."""
+NO_SUCH_PATIENT = "That patient is not in the records. They may have been deleted."
 
 
 class NotFound(UserError):
@@ -101,9 +102,7 @@ class Database:
                 return self._connection.execute(statement, values).rowcount
             except sqlite3.IntegrityError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
-                    raise NotFound(
-                        "That patient is not in the records. They may have been deleted."
-                    ) from error
+                    raise NotFound(NO_SUCH_PATIENT) from error
                 raise
 
     @contextmanager

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from game.records.database import Database, NotFound, new_id
+from game.records.database import NO_SUCH_PATIENT, Database, NotFound, new_id
+from game.records.inputs import simulated_kinds
 from game.records.json_columns import Id, JsonColumn, Moment, moment_at, now
 from game.session.programme import Profile, Programme, programme_from_fields
 from game.session.stages import FIRST_STAGE, LAST_STAGE, starter_levels
@@ -42,6 +43,10 @@ class Patient:
     @property
     def pseudonym(self) -> str:
         return self.profile.pseudonym
+
+    @property
+    def on_simulated_arm(self) -> bool:
+        return bool(simulated_kinds(self.programme.inputs))
 
 
 @dataclass(frozen=True)
@@ -114,12 +119,12 @@ class Patients:
         return float(self._database.value("SELECT changed FROM patients WHERE id = ?", patient_id) or 0)
 
     def get(self, patient_id: str) -> Patient:
-        query = "SELECT record, calibrated FROM patients LEFT JOIN models ON patient = id WHERE id = ?"
-        for record, calibrated_s in self._database.rows(query, patient_id):
-            return replace(
-                PATIENT.record(record), calibrated=moment_at(calibrated_s) if calibrated_s else None
-            )
-        raise NotFound("That patient is not in the records. They may have been deleted.")
+        record = self._database.value("SELECT record FROM patients WHERE id = ?", patient_id)
+        if record is None:
+            raise NotFound(NO_SUCH_PATIENT)
+        patient = PATIENT.record(record)
+        times_s = self._of_models("calibrated", patient_id, patient.programme.inputs)
+        return replace(patient, calibrated=moment_at(max(times_s)) if times_s else None)
 
     def ids(self) -> list[str]:
         return self._database.column("SELECT id FROM patients ORDER BY folded_pseudonym")
@@ -172,18 +177,29 @@ class Patients:
                 raise UserError(f"There is no movement called '{mapping[label]}'.")
         self._update(patient_id, mapping=checked)
 
-    def model(self, patient_id: str) -> Model:
-        """Return the calibration, with no sections if there is none yet."""
-        patient = self.get(patient_id)
-        name = f"the calibration of {patient.pseudonym}"
-        file = self._database.value("SELECT file FROM models WHERE patient = ?", patient_id)
-        return Model(model_from_bytes(file, name).sections if file else {}, patient.mapping, name)
-
-    def set_model(self, patient_id: str, model: Model, calibrated: datetime | None = None) -> None:
-        """Keep what was learnt. The mapping is the therapist's, and stays as it is."""
-        self._database.change(
-            "INSERT OR REPLACE INTO models VALUES (?, ?, ?)",
-            patient_id,
-            (calibrated or now()).timestamp(),
-            model_to_bytes(Model(model.sections)),
+    def _of_models(self, column: str, patient_id: str, inputs: Sequence[str]) -> list[Any]:
+        """Trying the simulated arm must not touch a real limb's calibration, so each has its own."""
+        rows = self._database.rows(
+            f"SELECT kind, simulated, {column} FROM models WHERE patient = ?", patient_id
         )
+        return [value for kind, simulated, value in rows if simulated == (kind in simulated_kinds(inputs))]
+
+    def model(self, patient_id: str, inputs: Sequence[str] = ()) -> Model:
+        """Return the calibration for these inputs, or the programme's. It has no sections if there is none."""
+        patient = self.get(patient_id)
+        name = "the patient's calibration"
+        files = self._of_models("file", patient_id, inputs or patient.programme.inputs)
+        sections = {
+            kind: each for file in files for kind, each in model_from_bytes(file, name).sections.items()
+        }
+        return Model(sections, patient.mapping, name)
+
+    def set_model(self, patient_id: str, model: Model, inputs: Sequence[str] = ()) -> None:
+        """Keep what was learnt on these inputs, or the programme's. The mapping stays as it is."""
+        with self._database.writing():
+            simulated = simulated_kinds(inputs or self.get(patient_id).programme.inputs)
+            for kind, section in model.sections.items():
+                values = (kind, kind in simulated, time.time(), model_to_bytes(Model({kind: section})))
+                self._database.change(
+                    "INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?)", patient_id, *values
+                )

@@ -1,19 +1,22 @@
 """The trials that a patient's repetitions are scored against."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from game.records import samples
 from game.records.database import Database
+from game.records.inputs import simulated_kinds
 from game.records.json_columns import JsonColumn
+from game.records.patients import Patients
 from game.records.repetitions import REPETITION
 from game.scoring.trial import Measurement, Trial
 from intent.errors import UserError
 
 Source = Literal["baseline", "intact", "clinic"]
 SOURCES: tuple[Source, ...] = get_args(Source)
+_EFFORTS: dict[Source, str] = {"baseline": "missing", "intact": "intact"}
 
 OWN_TRIALS = 20
 """A patient's own reference is their first so many completed repetitions of a task, through one input."""
@@ -36,7 +39,7 @@ _FIRST_REPETITIONS = """
             row_number() OVER (PARTITION BY task, input ORDER BY started, position) AS nth
         FROM sessions JOIN repetitions ON session = id
         WHERE patient = ?1 AND effort = ?2 AND completed AND score IS NOT NULL
-            AND task != '' AND task = coalesce(?3, task)
+            AND task != '' AND task = coalesce(?3, task) AND simulated = ?5
     ) JOIN repetition_details USING (session, position) WHERE nth <= ?4 ORDER BY started, position
 """
 
@@ -53,21 +56,21 @@ def _first_of_each(trials: Iterable[Trial]) -> list[Trial]:
 
 
 class ReferenceTrials:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, patients: Patients) -> None:
+        self._database, self._patients = database, patients
 
-    def trials(self, patient_id: str, task: str | None = None) -> dict[Source, list[Trial]]:
-        return {
-            "baseline": self._own(patient_id, "baseline", "missing", task),
-            "intact": self._own(patient_id, "intact", "intact", task),
-            "clinic": self.given(patient_id, "clinic", task),
-        }
-
-    def _own(self, patient_id: str, source: Source, effort: str, task: str | None) -> list[Trial]:
-        """At home, those that came from the clinic are the earliest."""
-        rows = self._database.rows(_FIRST_REPETITIONS, patient_id, effort, task, OWN_TRIALS)
-        played = (REPETITION.record(record).trial(packed) for record, packed in rows)
-        return _first_of_each([*self.given(patient_id, source, task), *played])
+    def trials(
+        self, patient_id: str, task: str | None = None, inputs: Sequence[str] = ()
+    ) -> dict[Source, list[Trial]]:
+        """Return the references for play on these inputs, or on the programme's."""
+        simulated = bool(simulated_kinds(inputs or self._patients.get(patient_id).programme.inputs))
+        found = {source: self.given(patient_id, source, task) for source in SOURCES}
+        for source, effort in _EFFORTS.items():
+            rows = self._database.rows(_FIRST_REPETITIONS, patient_id, effort, task, OWN_TRIALS, simulated)
+            played = (REPETITION.record(record).trial(packed) for record, packed in rows)
+            # At home, those that came from the clinic are the earliest.
+            found[source] = _first_of_each([*found[source], *played])
+        return found
 
     def given(self, patient_id: str, source: Source, task: str | None = None) -> list[Trial]:
         """Return the trials that were put here whole, and not played here."""

@@ -1,6 +1,6 @@
 """A repetition as it is stored: its figures apart from its poses, which few readers need."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import numpy as np
@@ -32,7 +32,7 @@ class StoredRepetition:
     quality: Quality | None
     task: str = ""
     """Empty where no sensor was used."""
-    measured: Measurement = Measurement()
+    measured: Measurement = field(default_factory=Measurement)
     scored: tuple[int, int] = (0, 0)
     """The first sample of the stretch that was scored, and the one after its last."""
 

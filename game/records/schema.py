@@ -16,8 +16,9 @@ STEPS: Sequence[Sequence[str]] = [
         )""",
         "CREATE INDEX patients_by_pseudonym ON patients (folded_pseudonym)",
         """CREATE TABLE models (
-            patient TEXT PRIMARY KEY REFERENCES patients ON DELETE CASCADE,
-            calibrated REAL NOT NULL, file BLOB NOT NULL
+            patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE, kind TEXT NOT NULL,
+            simulated INTEGER NOT NULL, calibrated REAL NOT NULL, file BLOB NOT NULL,
+            PRIMARY KEY (patient, kind, simulated)
         )""",
         """CREATE TABLE reference_trials (
             patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
@@ -27,7 +28,7 @@ STEPS: Sequence[Sequence[str]] = [
         "CREATE TABLE levels (name TEXT PRIMARY KEY, record TEXT NOT NULL)",
         """CREATE TABLE sessions (
             id TEXT PRIMARY KEY, patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
-            started REAL NOT NULL, record TEXT NOT NULL, end_record TEXT
+            started REAL NOT NULL, simulated INTEGER NOT NULL, record TEXT NOT NULL, end_record TEXT
         )""",
         "CREATE INDEX sessions_by_patient ON sessions (patient, started, id)",
         """CREATE TABLE answers (

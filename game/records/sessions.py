@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from game.exercises.results import LevelResult, Repetition
 from game.records.database import Database, NotFound
+from game.records.inputs import simulated_kinds
 from game.records.json_columns import Id, JsonColumn, Moment
 from game.records.patients import Stage
 from game.records.repetitions import REPETITION, StoredRepetition, split
@@ -26,6 +27,11 @@ class Beginning:
     place: Literal["clinic", "home"]
     stage: Stage
     inputs: tuple[str, ...]
+
+    @property
+    def simulated(self) -> bool:
+        """The simulated arm played it. It then has no bearing on a real limb's references or stage."""
+        return bool(simulated_kinds(self.inputs))
 
 
 @dataclass(frozen=True)
@@ -80,9 +86,15 @@ class Sessions:
 
     def begin(self, beginning: Beginning) -> bool:
         """Return whether the session is new here."""
-        values = (beginning.id, beginning.patient, beginning.started.timestamp(), BEGINNING.text(beginning))
         return bool(
-            self._database.change("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, NULL)", *values)
+            self._database.change(
+                "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, NULL)",
+                beginning.id,
+                beginning.patient,
+                beginning.started.timestamp(),
+                beginning.simulated,
+                BEGINNING.text(beginning),
+            )
         )
 
     def add(self, session_id: str, position: int, record: Record) -> None:

@@ -18,7 +18,7 @@ from game.records.references import ReferenceTrials
 from game.records.sessions import Sessions
 from intent.errors import UserError
 
-_PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
+_PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
 class Records:
@@ -30,7 +30,7 @@ class Records:
         self.levels = Levels(database, self.patients)
         self.sessions = Sessions(database)
         self.progress = Progress(database, self.patients)
-        self.references = ReferenceTrials(database)
+        self.references = ReferenceTrials(database, self.patients)
         self.notes = Notes(database)
         self.ranges = Ranges(database)
 
@@ -56,7 +56,7 @@ class Store(Records):
         path = self.private_folder / "records.sqlite"
         # Opening a file that is there already and closing it would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
-            path.touch(_PRIVATE_FILE, exist_ok=False)
+            path.touch(PRIVATE_FILE, exist_ok=False)
         super().__init__(Database(path, str(path)))
         with ExitStack() as stack:
             stack.callback(self.close)
