@@ -22,6 +22,8 @@ from intent.messages import Command, Control, Event, Prompt, Status
 _MOVING_S = 0.4
 _TAUGHT_CYCLE_S = 4.0
 _SHOW_LEARNING_S = 0.1
+_WAKING_S = 0.5
+"""An input takes a moment to report after the start, which is no cause for a warning."""
 _SCHEDULES = {"full": full_schedule, "refresh": refresh_schedule, "taught": taught_schedule}
 _INTROS = {"full": "intro", "refresh": "intro_refresh", "taught": "intro_taught"}
 
@@ -54,6 +56,7 @@ class GuidedCalibration:
         self._statuses: Sequence[Status] = ()
         self._now_s: float | None = None
         self._learn_at_s: float | None = None
+        self._heard_s = 0.0
         self._hidden = self._begun = False
         self._events: list[Event] = []
         self._menu: Menu | None = None
@@ -104,6 +107,8 @@ class GuidedCalibration:
         for command in (*tick.commands, *[Command("quit")] * tick.ended):
             self._obey(command)
         began = False
+        if self._menu or not self._lost:
+            self._heard_s = tick.now_s
         if self._menu:
             self._menu.advance(step_s)
         elif self._running:
@@ -127,7 +132,7 @@ class GuidedCalibration:
         if action in ("quit", "skip"):
             self._end(None)
         elif action == "stop" or (not self._menu and action in ("pause", "switch")):
-            self._halt(hide=action != "pause")
+            self._halt(hide=action == "stop")
         elif self._menu:
             carrying_on = action == "start" or (
                 action == "pause" and self._carry_on in self._choices.values()
@@ -138,8 +143,14 @@ class GuidedCalibration:
                 list(self._choices.values())[chosen]()
 
     def _start(self) -> None:
+        try:
+            self._trainer.begin_calibration(self._manner)
+        except UserError:
+            if self._manner != "refresh":
+                raise
+            self._manner = "full"  # An input that is new today has nothing to refresh.
+            self._trainer.begin_calibration(self._manner)
         self._course = Course(_SCHEDULES[self._manner](self._movements))
-        self._trainer.begin_calibration(self._manner)
         self._begun = True
 
     def _halt(self, hide: bool) -> None:
@@ -226,23 +237,22 @@ class GuidedCalibration:
         return (relaxing, *(Limb(pose_of(step.prompt.posture), "ghost") for step in coming))
 
     def _hud(self) -> Hud:
-        seeing = next((status for status in self._statuses if status.frame_size), None)
+        if self._menu:
+            return Hud(title=self._title(), panel=self._menu.panel(), keys=self._menu.keys())
+        if self._course.finished:
+            return Hud(title=self._title(), panel=Panel(text("calibration.learning")))
+        cameras = (CameraView(s.frame_size, s.tags, s.landmarks) for s in self._statuses if s.frame_size)
         hud = Hud(
             title=self._title(),
-            notice=notice_for(self._statuses, self._lost),
             muscles=tuple(level for status in self._statuses for level in status.levels),
-            camera=CameraView(seeing.frame_size, seeing.tags, seeing.landmarks)
-            if seeing and seeing.frame_size
-            else None,
+            camera=next(cameras, None),
             keys=text("calibration.keys"),
         )
-        if self._menu:
-            return replace(hud, panel=self._menu.panel(), keys=self._menu.keys())
-        if self._course.finished:
-            return replace(hud, panel=Panel(text("calibration.learning")), keys="")
-        if self._lost:
-            return replace(hud, instruction=text("calibration.relax"), hint=text("calibration.again"))
-        return self._with_step(hud)
+        if not self._lost:
+            return self._with_step(replace(hud, notice=notice_for(self._statuses, lost=False)))
+        waited = (self._now_s or 0.0) - self._heard_s > _WAKING_S
+        notice = notice_for(self._statuses, lost=True) if waited else ""
+        return replace(hud, instruction=text("calibration.relax"), notice=notice)
 
     def _with_step(self, hud: Hud) -> Hud:
         course, step = self._course, self._course.step

@@ -10,12 +10,13 @@ _MOST_CONFUSIONS = 3
 
 
 def findings(model: Model) -> list[str]:
-    """Return one sentence for each finding, each input's verdict first."""
-    several = len(model.sections) > 1
+    """Return a line for each finding, the verdict first; or with several inputs, a line for each input."""
+    found = {kind: _findings(section, model) for kind, section in model.sections.items()}
+    if len(found) == 1:
+        return found.popitem()[1]
     return [
-        text("check.of_input", input=text_or(f"input.{kind}", kind), finding=finding) if several else finding
-        for kind, section in model.sections.items()
-        for finding in _findings(section, model)
+        text("check.of_input", input=text_or(f"input.{kind}", kind).capitalize(), finding=" ".join(lines))
+        for kind, lines in found.items()
     ]
 
 

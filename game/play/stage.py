@@ -15,7 +15,7 @@ from game.words import text
 from intent.engine.engine import Engine
 from intent.engine.inputs import kind_and_place
 from intent.engine.link import Link, Setup
-from intent.engine.offline import with_simulation_calibrated
+from intent.engine.offline import is_recording, with_simulation_calibrated
 from intent.engine.process import EngineProcess
 from intent.errors import UserError
 
@@ -61,31 +61,26 @@ class Stage:
 
 
 def _open_view(name: ViewName, headless: bool) -> "View":
-    from game.render.screen import WindowView, has_display
+    from game.render.opening import open_view  # A run that draws nothing need not load pygame or GL.
 
-    if headless:
-        from game.render.headless import HeadlessView
-
-        return HeadlessView()
-    if not has_display():
-        raise UserError("There is no screen to open a window on. Use --headless, or run this on a desktop.")
-    return WindowView()
+    return open_view(name, headless)
 
 
 class _Notice:
-    """Keeps a window alive and informative while the simulated arm is calibrated."""
+    """Keeps a window alive and informative while it waits."""
 
-    def __init__(self, view: "View | None") -> None:
-        self._view = view
+    def __init__(self, view: "View | None", title: str) -> None:
+        self._view, self._title = view, title
         self._shown_s = 0.0
 
-    def __call__(self, share: float) -> None:
+    def __call__(self, share: float | None = None) -> None:
         if self._view and time.perf_counter() - self._shown_s > _NOTICE_EVERY_S:
             import pygame
 
             if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
                 raise KeyboardInterrupt
-            self._view.draw(Scene(hud=Hud(panel=Panel(text("calibration.simulated"), figure=f"{share:.0%}"))))
+            figure = "" if share is None else f"{share:.0%}"
+            self._view.draw(Scene(hud=Hud(panel=Panel(self._title, figure=figure))))
             self._shown_s = time.perf_counter()
 
 
@@ -103,21 +98,19 @@ def open_stage(
     A simulated input with no model is first calibrated on `movements`, if any are given. Headless, recordings
     and the simulated arm are hurried through in this process, unless `real_time`.
     """
-    places = [kind_and_place(each) for each in setup.inputs]
-    steered = any(kind == "keys" or where == "sim" for kind, where in places)
+    made_up = [kind == "keys" or where == "sim" for kind, where in map(kind_and_place, setup.inputs)]
+    live = not all(made or is_recording(each) for made, each in zip(made_up, setup.inputs, strict=True))
+    hurried = headless and not (live or real_time or setup.control)
     if view == "ar" and not setup.picture:
         setup = replace(setup, picture="0")
     with ExitStack() as stack:
         window = None if headless else stack.enter_context(closing(_open_view(view, headless=False)))
         if movements:
-            setup = with_simulation_calibrated(setup, movements, _Notice(window))
-        hurried = headless and not real_time and not setup.control
+            setup = with_simulation_calibrated(setup, movements, _Notice(window, text("waiting.simulation")))
         link: Link
         if hurried:
             link = stack.enter_context(Engine(setup))
-            hurried = not link.live
-        if not hurried:
-            if headless:
-                stack.close()
-            link = stack.enter_context(EngineProcess(setup))
-        yield Stage(link, view, window, hurried, steered)
+        else:
+            link = process = stack.enter_context(EngineProcess(setup))
+            process.wait_until_open(_Notice(window, text("waiting.inputs")))
+        yield Stage(link, view, window, hurried, steered=any(made_up))

@@ -10,7 +10,7 @@ import sys
 import time
 import traceback
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -120,7 +120,7 @@ def _run(pipe: Connection, setup: Setup, pictures: SharedMemory) -> None:
 
 
 class EngineProcess:
-    """A `Link` to an engine in a spawned process. It starts at once, and is waited for when first used."""
+    """A `Link` to an engine in a spawned process."""
 
     def __init__(self, setup: Setup) -> None:
         context = multiprocessing.get_context("spawn")
@@ -154,6 +154,17 @@ class EngineProcess:
 
     def _ask(self, name: str, *arguments: object) -> Any:
         self._tell(name, *arguments, wants_answer=True)
+        return self._answer()
+
+    def wait_until_open(self, meanwhile: Callable[[], None]) -> None:
+        """A device can take seconds to open, and the camera's networks longer to fetch."""
+        self._tell("facts", wants_answer=True)
+        with suppress(ConnectionError):
+            while not self._pipe.poll(_POLL_S * 10):
+                meanwhile()
+        self._known = self._answer()
+
+    def _answer(self) -> Any:
         try:
             answer = self._pipe.recv()
         except (EOFError, ConnectionError) as error:
