@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from game.scene import Appearance
-from intent.hand.joints import REST_POSE, Pose, within_limits
+from intent.hand.joints import GREATEST_DEG, LEAST_DEG, REST_POSE, Pose, within_limits
 from intent.hand.movements import CHANGE_DEG, MOVEMENTS, pose_of
 from intent.messages import Intent
 
 _END_POSES = np.array([pose_of({movement: 1.0}) for movement in MOVEMENTS])
-_LEAST_DEG, _GREATEST_DEG = _END_POSES.min(axis=0), _END_POSES.max(axis=0)
-_ROOM_BELOW_DEG = np.maximum(REST_POSE - _LEAST_DEG, 1.0)
-_ROOM_ABOVE_DEG = np.maximum(_GREATEST_DEG - REST_POSE, 1.0)
+_ROOM_BELOW_DEG = np.maximum(REST_POSE - _END_POSES.min(axis=0), 1.0)
+_ROOM_ABOVE_DEG = np.maximum(_END_POSES.max(axis=0) - REST_POSE, 1.0)
 
 
 class Phantom:
@@ -30,6 +29,13 @@ class Phantom:
         self._felt_deg = pose_of(felt_posture) - REST_POSE if felt_posture else None
         self._ease_s = ease_s
         self.played_s = 0.0
+        # A camera reports the wrist and the elbow even when they are not in play, so those are held by angle.
+        self._least_deg, self._greatest_deg = LEAST_DEG.copy(), GREATEST_DEG.copy()
+        for movement, allowed in self._ranges.items():
+            change = CHANGE_DEG[movement]
+            if np.count_nonzero(change) == 1:
+                limits_deg = self._greatest_deg if change.sum() > 0 else self._least_deg
+                np.copyto(limits_deg, REST_POSE + allowed * change, where=change != 0)
 
     @property
     def _still_to_ease(self) -> float:
@@ -40,12 +46,14 @@ class Phantom:
 
     def limited(self, intent: Intent) -> Intent:
         """Return the intent with the hand held within the allowed ranges."""
+        if not self._ranges:
+            return intent
         posture, pose = dict(intent.posture), intent.pose
         for movement, allowed in self._ranges.items():
             if posture.get(movement, 0.0) > allowed:
                 pose = pose - (posture[movement] - allowed) * CHANGE_DEG[movement]
                 posture[movement] = allowed
-        return intent if pose is intent.pose else replace(intent, posture=posture, pose=within_limits(pose))
+        return replace(intent, posture=posture, pose=np.clip(pose, self._least_deg, self._greatest_deg))
 
     def as_felt(self, pose: Pose) -> Pose:
         """Return the pose to draw: rest becomes the felt posture, and each joint can still reach its ends."""

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 Ending = Literal["finished", "skipped", "stopped", "out_of_time", "unplayable"]
 Effort = Literal["missing", "intact", "none"]
-"""Whose effort moved the hand. It is `intact` if a camera on the other hand led for any part of the time."""
+"""Whose effort moved the hand. It is `intact` if a camera on the other hand, or the keys, led at any time."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ def notice_for(statuses: Sequence[Status], lost: bool) -> str:
 
 
 def uses_intact_hand(statuses: Sequence[Status]) -> bool:
-    return any(status.side == "intact" for status in _working(statuses))
+    return any(status.side == "intact" or status.kind == "keys" for status in _working(statuses))
 
 
 def effort_of(needs_sensor: bool, intact: bool) -> Effort:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -11,7 +12,7 @@ from game.scoring.repetition import prepare_references
 from intent.hand.joints import JOINT_INDEX
 from intent.hand.movements import pose_of
 from intent.messages import Command, Status
-from tests.game.exercises.playing import EMG, edited, table_for
+from tests.game.exercises.playing import EMG, edited, intent_of, table_for
 
 CLOSED = {"close": 0.7}
 CAMERA = Status("camera", "ok", 30.0, side="intact")
@@ -169,6 +170,12 @@ def test_neither_targets_nor_the_drawn_hand_go_past_an_allowed_range():
     assert angles == pytest.approx([0.4 * 65] * 2, abs=0.1)
 
 
+def test_a_measured_wrist_keeps_within_its_range_even_when_it_is_not_in_play():
+    measured = replace(intent_of(0.0, {}), pose=pose_of({"wrist_extension": 1.0, "pronation": 1.0}))
+    drawn = Phantom({"wrist_extension": 0.5}).limited(measured).pose
+    assert drawn == pytest.approx(pose_of({"wrist_extension": 0.5, "pronation": 1.0}))
+
+
 def test_the_limb_starts_as_it_is_felt_and_eases_to_neutral():
     player = Player(Phantom(felt_posture={"close": 0.8}, ease_s=20))
     table = table_for(closing(repetitions=9), player=player, appearance=Appearance(length=0.5))
@@ -186,7 +193,12 @@ def test_a_clenched_phantom_can_still_be_opened():
 
 
 @pytest.mark.parametrize(
-    ("statuses", "effort", "kind"), [([CAMERA], "intact", "camera"), ([CAMERA, EMG], "missing", "emg")]
+    ("statuses", "effort", "kind"),
+    [
+        ([CAMERA], "intact", "camera"),
+        ([Status("keys", "ok")], "intact", "keys"),
+        ([CAMERA, EMG], "missing", "emg"),
+    ],
 )
 def test_a_camera_on_the_other_hand_is_never_effort_from_the_missing_side(statuses, effort, kind):
     table = table_for(closing())

@@ -1,11 +1,16 @@
+from random import Random
+from typing import get_args
+
 import pytest
 
+from game.exercises.level import builtin_levels
 from game.exercises.results import LevelResult, Repetition
 from game.scene import Appearance, Panel
 from game.session.card import Card
 from game.session.programme import programme_from_fields
 from game.session.records import Answer, SessionEnd
 from game.session.run import SessionRun
+from intent.messages import Action, Command
 from tests.game.exercises.playing import EVERY_MOVEMENT, Table
 
 SHORT = {"based_on": "open-close", "repetitions": 1}
@@ -128,6 +133,23 @@ def test_leaving_at_any_moment_ends_with_exactly_one_end_record(action, ticks):
     assert session.activity.finished
     assert session.of(SessionEnd) == [session.records[-1]]
     assert sum(result.trials for result in session.of(LevelResult)) == len(session.of(Repetition))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_run_of_commands_or_dropouts_can_break_a_session(seed):
+    random = Random(seed)
+    names = [level.name for level in builtin_levels() if level.name != "follow"]
+    session = Session(
+        random.sample(sorted(EVERY_MOVEMENT), 22), levels=random.sample(names, 8), calibration="none"
+    )
+    actions = [action for action in get_args(Action) if action not in ("quit", "stop")]
+    for _ in range(1500):
+        commands = [Command(random.choice(actions), random.choice([None, None, -1, 0, 1, 99, "x"]))]
+        signal = "lost" if random.random() < 0.02 else "ok"
+        session.tick(session.activity.prompt.posture, commands * (random.random() < 0.15), signal=signal)
+        session.activity.scene()
+    session.press("quit")
+    assert len(session.of(SessionEnd)) == 1
 
 
 def test_the_time_cap_ends_play_in_time_for_the_last_questions():
