@@ -1,7 +1,7 @@
 """`mirrorhand play`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -10,6 +10,11 @@ from game.cli import options as shared
 if TYPE_CHECKING:
     from game.exercises.results import LevelResult
 
+ViewOption = Annotated[
+    Literal["screen", "ar", "vr"] | None,
+    Option("--view", help="Where the limb is seen. By default, the screen, or what a programme says."),
+]
+
 
 def command(
     level: Annotated[
@@ -17,7 +22,11 @@ def command(
     ] = "match",
     inputs: shared.InputsOption = None,
     model: shared.ModelsOption = None,
-    view: shared.ViewOption = "screen",
+    patient: Annotated[
+        str | None,
+        Option(metavar="ID", help="A patient's pseudonym: use their limb and calibration, and keep records."),
+    ] = None,
+    view: ViewOption = None,
     picture: shared.PictureOption = None,
     osc: shared.OscOption = None,
     protocol: shared.ProtocolOption = "intent",
@@ -34,8 +43,8 @@ def command(
     side: shared.SideOption = "right",
     as_json: shared.JsonOption = False,
 ) -> None:
-    """Play a level. With no --input, the keyboard moves the hand."""
-    from game.cli.printing import print_json
+    """Play a level. With no --input or --patient, the keyboard moves the hand."""
+    from game.cli.printing import print_json, say
     from game.exercises.level import load_level
     from game.play.single_level import play_level
     from intent.engine.link import Setup
@@ -55,9 +64,25 @@ def command(
         control=control,
         control_from=tuple(control_from or ()),
     )
-    result = play_level(
-        load_level(level), setup, view=view, headless=headless, screenshot=screenshot, cues=cues
-    )
+    if patient is None:
+        result = play_level(
+            load_level(level),
+            setup,
+            view=view or "screen",
+            headless=headless,
+            screenshot=screenshot,
+            cues=cues,
+        )
+    else:
+        from game.play.patient_level import play_patient_level
+        from game.play.visit import Visit, for_today
+        from game.records.store import Store
+
+        with Store() as store:
+            known = store.patients.find(patient)
+            own = [each for each in (*known.programme.levels, *store.levels.all()) if each.name == level]
+            visit = Visit(store, known, for_today(known.programme, inputs, view), setup, headless, say=say)
+            result = play_patient_level(visit, own[0] if own else load_level(level), screenshot, cues)
     if as_json:
         print_json(result.as_json())
     else:

@@ -22,15 +22,20 @@ from intent.simulation.person import SimulatedPerson
 from intent.sources.cue_files import read_cues
 
 
-def _labels_to_follow(setup: Setup, cue_file: Path | None) -> Labels | None:
-    """Return the first recording's labels as movements. They go to the level only, never to the engine."""
+def labels_to_follow(level: Level, setup: Setup, cue_file: Path | None) -> Labels | None:
+    """Return the first recording's labels as movements, for a level only and never for the engine."""
+    if not exercise_named(level.exercise).from_recording:
+        return None
     recording = next(filter(is_recording, setup.inputs), None)
     cues = read_cues(cue_file) if cue_file else None
     if cues is None and recording:
         with closing(open_input(recording, setup.options, SimulatedPerson())) as source:
             cues = own_cues(source)
     if not isinstance(cues, Labels):
-        return None
+        raise UserError(
+            f"The level {level.name} follows a recording's labels. "
+            "Give --input a recording with a `label` column, or name a file of labels with --cues."
+        )
     names, rows = np.unique(cues.labels, return_inverse=True)
     return replace(cues, labels=np.array([setup.model.movement_of(name) for name in names.tolist()])[rows])
 
@@ -45,14 +50,8 @@ def play_level(
     cues: Path | None = None,
     attendants: Sequence[Attendant] = (),
 ) -> LevelResult:
-    exercise = exercise_named(level.exercise)
-    labels = _labels_to_follow(setup, cues) if exercise.from_recording else None
-    if exercise.from_recording and labels is None:
-        raise UserError(
-            f"The level {level.name} follows a recording's labels. "
-            "Give --input a recording with a `label` column, or name a file of labels with --cues."
-        )
-    if not exercise.needs_sensor:
+    labels = labels_to_follow(level, setup, cues)
+    if not exercise_named(level.exercise).needs_sensor:
         setup = replace(setup, inputs=("keys",))
     with open_stage(setup, level.movements, view=view, headless=headless) as stage:
         run = LevelRun(level, stage.link.movements, cues=labels, appearance=Appearance(setup.options.side))

@@ -1,6 +1,8 @@
 """The levels that a clinic has edited for itself."""
 
 import json
+from collections.abc import Mapping
+from functools import cache
 
 from game.exercises.level import Level, builtin_levels, level_from_fields
 from game.records.database import Database, NotFound
@@ -12,8 +14,13 @@ def _level(record: str) -> Level:
     return level_from_fields(json.loads(record), "A stored level")
 
 
+@cache
+def _builtin_by_name() -> Mapping[str, Level]:
+    return {level.name: level for level in builtin_levels()}
+
+
 def _builtin(name: str) -> Level | None:
-    return next((level for level in builtin_levels() if level.name == name.casefold()), None)
+    return _builtin_by_name().get(name.casefold())
 
 
 class Levels:

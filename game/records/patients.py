@@ -185,7 +185,7 @@ class Patients:
         return [value for kind, simulated, value in rows if simulated == (kind in simulated_kinds(inputs))]
 
     def model(self, patient_id: str, inputs: Sequence[str] = ()) -> Model:
-        """Return the calibration for these inputs, or the programme's. It has no sections if there is none."""
+        """Return the calibration for these inputs, or the programme's. With none, it is empty."""
         patient = self.get(patient_id)
         name = "the patient's calibration"
         files = self._of_models("file", patient_id, inputs or patient.programme.inputs)

@@ -13,7 +13,7 @@ from typing import Self
 from game.records.database import Busy, NoRoom
 from game.records.sessions import Beginning
 from game.records.store import Store
-from game.session.records import Record
+from game.session.records import Record, SessionEnd
 
 Write = Callable[[Store], object]
 
@@ -79,13 +79,15 @@ class Recorder:
         return len(self._waiting)
 
     def session(self, beginning: Beginning) -> Callable[[Record], None]:
-        """Return the function that takes a session's records. One that records nothing leaves no trace."""
+        """Return the function that takes a session's records. A session that only ends leaves no trace."""
         positions = count()
 
         def on_record(record: Record) -> None:
             position = next(positions)
             if not position:
-                self.keep(lambda store: store.sessions.begin(beginning))
+                if isinstance(record, SessionEnd):
+                    return
+                self._waiting.append(lambda store: store.sessions.begin(beginning))
             self.keep(lambda store: store.sessions.add(beginning.id, position, record))
 
         return on_record

@@ -144,6 +144,9 @@ class Sessions:
         chosen = "SELECT * FROM sessions WHERE patient = ? ORDER BY started DESC LIMIT ?"
         return self._summaries(chosen, patient_id, -1 if limit is None else limit)
 
+    def count(self, patient_id: str) -> int:
+        return int(self._database.value("SELECT count(*) FROM sessions WHERE patient = ?", patient_id))
+
     def get(self, session_id: str) -> Session:
         for session in self._summaries("SELECT * FROM sessions WHERE id = ?", session_id):
             return session

@@ -125,9 +125,12 @@ def _take_results(file: Records, store: Store) -> int:
         return copy_sessions(file, store, patient_id, place="home")
 
 
-def open_programme(store: Store, path: Path, inputs: Sequence[str] = ()) -> Patient:
+def open_programme(
+    store: Store, path: Path, home_folder: Path | None = None, inputs: Sequence[str] = ()
+) -> Patient:
     """Take a programme file in, and return its patient. An older file never replaces a newer one.
 
+    Results will go to `home_folder`, or else beside the file.
     `inputs`, given by this computer's user, take the place of the file's, and are remembered.
     On the clinic's own computer the patient is there already, and is left as they are.
     """
@@ -140,11 +143,11 @@ def open_programme(store: Store, path: Path, inputs: Sequence[str] = ()) -> Pati
         asked = file.patients.get(patient_id).programme.inputs
         if asked and not patient.programme.inputs:
             raise UserError(
-                f"{path.name} asks for the input {ascii(' and '.join(asked))[:100]}. A programme file cannot by "
-                "itself make this computer read a file or use the network. If you trust it, start it once with "
-                "`mirrorhand session FILE --input INPUT`, and that is remembered."
+                f"{path.name} asks for the input {ascii(' and '.join(asked))[:100]}, but a programme file "
+                "cannot make this computer read a file or use the network. If you trust it, start it once "
+                "with `mirrorhand session FILE --input INPUT`, and that is remembered."
             )
-        home_folder = str(path.absolute().parent)
-        store.patients.put(replace(patient, home_folder=home_folder), store.patients.changed_s(patient_id))
+        folder = str((home_folder or path.parent).absolute())
+        store.patients.put(replace(patient, home_folder=folder), store.patients.changed_s(patient_id))
         copy_models(file, store, patient_id)
         return store.patients.get(patient_id)
