@@ -22,17 +22,17 @@ def command(
     from game.cli.printing import print_json, say
     from intent.emg.synergies import compare
 
-    found, labels = _load(model)
+    found, labels, ring = _load(model)
     figures, lines = _described(model, found, labels)
     likeness = None
     if other:
-        second, second_labels = _load(other)
+        second, second_labels, second_ring = _load(other)
         if found.weights.shape[1] != second.weights.shape[1]:
             raise UserError(
                 f"{model.name} has {found.weights.shape[1]} channels and {other.name} has "
                 f"{second.weights.shape[1]}. Compare calibrations made with the same sensors."
             )
-        likeness = compare(found.weights, second.weights, ring=found.ring and second.ring)
+        likeness = compare(found.weights, second.weights, ring=ring and second_ring)
         second_figures, second_lines = _described(other, second, second_labels)
         compared, verdict = _compared(other, likeness)
         figures, lines = {"models": [figures, second_figures], **compared}, lines + second_lines + verdict
@@ -51,7 +51,9 @@ def command(
         print("\n".join(lines))
 
 
-def _load(path: Path) -> tuple["Synergies", tuple[str, ...]]:
+def _load(path: Path) -> tuple["Synergies", tuple[str, ...], bool]:
+    """Return the synergies, the labels, and whether the sensors form an armband."""
+    from intent.emg.ring import Ring
     from intent.emg.synergies import Synergies
     from intent.learning.model_file import DAMAGE, damaged, load_model
 
@@ -65,7 +67,7 @@ def _load(path: Path) -> tuple["Synergies", tuple[str, ...]]:
             raise damaged(path.name)
     except DAMAGE as error:
         raise damaged(path.name) from error
-    return found, section.labels
+    return found, section.labels, Ring.is_in(section.arrays)
 
 
 def _described(path: Path, found: "Synergies", labels: tuple[str, ...]) -> tuple[dict[str, Any], list[str]]:

@@ -15,6 +15,8 @@ _SURVEYED_WINDOWS = 40
 _SURVEY_EVERY_WINDOWS = 5
 _FULL_BAR = 12.0
 """Times the quietest ripple, until something louder has been seen."""
+_SMOOTHER = 3.0
+"""An envelope ripples about this much less than the raw signal that it came from."""
 
 
 def _newest_windows(runs: Sequence[Samples], count: int, length: int) -> Floats:
@@ -53,7 +55,8 @@ class Bars:
         levels = mean - self._lowest_mean if self._envelope else np.where(changing, ripple, np.nan)
         if changing.any():
             self._quietest = min(self._quietest, float(np.median(ripple[changing])))
-            self._loudest = max(self._loudest, float(levels[changing].max()), _FULL_BAR * self._quietest)
+            least_full = _FULL_BAR * self._quietest * (_SMOOTHER if self._envelope else 1.0)
+            self._loudest = max(self._loudest, float(levels[changing].max()), least_full)
         return np.minimum(levels / (self._loudest or 1.0), 1.0)
 
     def _survey(self, windows: Floats) -> None:

@@ -9,12 +9,13 @@ from intent.calibration.signal_check import SignalCheck
 from intent.emg.cueing import lesson_from, surveyed
 from intent.emg.direct import Sites, pairs_among
 from intent.emg.form import find_form
-from intent.emg.health import channel_faults, find_limits
+from intent.emg.health import channel_faults
 from intent.emg.held_out import hold_out, repetition_count
 from intent.emg.lesson import Lesson
 from intent.emg.methods import DIRECT, PATTERN, labels_for, learn, method_for
 from intent.emg.recording import Recording
 from intent.emg.verdict import activation_errors, signal_check
+from intent.emg.watch import find_limits
 from intent.learning.model import Section
 
 _MOST_FOLDS = 3
@@ -27,7 +28,8 @@ def calibrate(recording: Recording, cues: Cues, channels: tuple[str, ...], asked
     section = _section(method_for(lesson, asked), lesson)
     if asked is None and section.method == PATTERN and _needs_direct_control(lesson, section.check):
         direct = _section(DIRECT, lesson)
-        if len(direct.check.working) >= len(section.check.working):
+        # Movements that one sensor tells apart differ only in effort, which is needed for strength.
+        if _sensors(lesson) == 1 or len(direct.check.working) >= len(section.check.working):
             section = direct
     faults = {channels[index]: fault for index, fault in channel_faults(survey, form).items()}
     return replace(
@@ -37,9 +39,13 @@ def calibrate(recording: Recording, cues: Cues, channels: tuple[str, ...], asked
     )
 
 
+def _sensors(lesson: Lesson) -> int:
+    return int(np.count_nonzero(lesson.form.gains))
+
+
 def _needs_direct_control(lesson: Lesson, check: SignalCheck) -> bool:
     """One or two sensors often cannot tell the movements apart, and can still drive them in turn."""
-    sensors = np.count_nonzero(lesson.form.gains)
+    sensors = _sensors(lesson)
     too_few = sensors == 1 or (sensors == 2 and len(pairs_among(lesson.names)) > 1)
     return too_few and len(check.working) < len(lesson.names) - 1
 

@@ -6,7 +6,7 @@ from intent.arrays import Bools, Floats, Ints
 from intent.calibration.cues import Amounts, Cues, Labels, rows_in_force
 from intent.emg.form import Form, find_form
 from intent.emg.health import alive_channels
-from intent.emg.lesson import NEVER_HELD_OUT, REST_CLASS, Lesson, Targets, measure_levels
+from intent.emg.lesson import NEVER_HELD_OUT, REST_CLASS, Lesson, Targets, is_known, measure_levels
 from intent.emg.onsets import LONGEST_LAG_S, UNKNOWN, aligned, delayed_rows, stretch_starts, usual_lag
 from intent.emg.recording import Recording
 from intent.errors import UserError
@@ -30,8 +30,8 @@ def surveyed(recording: Recording, cues: Cues) -> tuple[Floats, Bools]:
     among = np.flatnonzero(cued != "" if isinstance(cues, Labels) else np.isfinite(cued).all(axis=1))
     if len(among) * recording.step_s < 2 * _LEAST_S:
         raise UserError(
-            f"The cues do not cover the signal of {recording.name}, which runs from {recording.time_s[0]:.1f} "
-            f"to {recording.time_s[-1]:.1f} s. Check that both use the same clock."
+            f"The cues do not cover the signal of {recording.name}, which runs from "
+            f"{recording.time_s[0]:.1f} to {recording.time_s[-1]:.1f} s. Check that both use the same clock."
         )
     windows = recording.survey(among)
     alive = alive_channels(windows)
@@ -76,7 +76,7 @@ def _loudness(levels: Floats) -> Floats:
 
 
 def _labelled(recording: Recording, form: Form, levels: Floats, cues: Labels) -> Lesson:
-    sound = np.isfinite(levels).all(axis=1)
+    sound = is_known(levels)
     rows = rows_in_force(cues.time_s, recording.time_s)
     spelt, kinds = np.unique(np.append(cues.labels, ""), return_inverse=True)
     heard = set(spelt[np.unique(kinds[rows])].tolist())
@@ -117,7 +117,7 @@ def _with_made_up_rest(lesson: Lesson) -> Lesson:
     """With no rest recorded, a very faint signal stands for it, so that the hand can still relax."""
     recording = lesson.recording.with_faint_copy(lesson.form.baseline, _MADE_UP_REST, _MADE_UP_REST_S)
     levels = measure_levels(recording, lesson.form)
-    added = np.isfinite(levels[len(lesson.recording) :]).all(axis=1)
+    added = is_known(levels[len(lesson.recording) :])
     classes = np.append(lesson.classes, np.where(added, REST_CLASS, UNKNOWN))
     repetitions = np.append(lesson.repetitions, np.full(len(added), NEVER_HELD_OUT))
     return Lesson(recording, lesson.form, lesson.names, classes, repetitions, levels)
@@ -125,7 +125,7 @@ def _with_made_up_rest(lesson: Lesson) -> Lesson:
 
 def _continuous(recording: Recording, form: Form, levels: Floats, cues: Amounts) -> Lesson:
     prompted = cues.at(recording.time_s)
-    known = np.isfinite(prompted).all(axis=1) & np.isfinite(levels).all(axis=1)
+    known = is_known(prompted) & is_known(levels)
     if not known.any() or not np.ptp(prompted[known], axis=0).any():
         raise UserError(f"The cues never change during {recording.name}, so there is nothing to learn.")
     filled = np.where(known[:, None], prompted, prompted[known].mean(axis=0))

@@ -9,11 +9,12 @@ from intent.decoding import Reading
 from intent.emg.direct import DirectReader
 from intent.emg.features import features_for
 from intent.emg.form import Form
-from intent.emg.health import WELL, Limits, Verdict, Watch, readable
+from intent.emg.health import readable
 from intent.emg.lesson import REST_CLASS
 from intent.emg.methods import PROPORTIONAL, reader_for
 from intent.emg.proportional import Columns
 from intent.emg.strength import Strength
+from intent.emg.watch import WELL, Limits, Verdict, Watch
 from intent.emg.windows import WINDOW_S, Windower, Windows, window_samples
 from intent.hand.spellings import movement_named
 from intent.learning.model import Section

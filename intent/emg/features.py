@@ -48,7 +48,8 @@ class EnvelopeFeatures:
         self.gain_rows = np.ones(2)
 
     def levels(self, windows: Floats) -> Floats:
-        return np.maximum(windows[:, :, -self._newest :].sum(axis=2) / self._newest, 0.0)
+        newest: Floats = windows[:, :, -self._newest :].sum(axis=2) / self._newest
+        return np.maximum(newest, 0.0)
 
     def describe(self, windows: Floats) -> Described:
         levels = self.levels(windows)
@@ -84,7 +85,7 @@ class RawFeatures:
 
     def levels(self, windows: Floats) -> Floats:
         spectra = windows @ self._basis
-        return np.sqrt((spectra * spectra).sum(axis=2))
+        return np.asarray(np.sqrt((spectra * spectra).sum(axis=2)))
 
     def describe(self, windows: Floats) -> Described:
         spectra = windows @ self._basis

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from intent.arrays import Bools, Floats, Ints
-from intent.emg.lesson import NEVER_HELD_OUT, Lesson
+from intent.emg.lesson import NEVER_HELD_OUT, Lesson, is_known
 from intent.emg.methods import labels_for, learn, reader_for
 from intent.emg.onsets import UNKNOWN
 
@@ -33,7 +33,8 @@ class HeldOut:
         """The windows that are scored. A brief movement is scored whole."""
         decoded = self.folds != NEVER_HELD_OUT
         settled = decoded & (self.lesson.since_onset_s >= SETTLING_S)
-        return settled | (decoded & ~np.isin(self.lesson.classes, self.lesson.classes[settled]))
+        brief = decoded & ~np.isin(self.lesson.classes, self.lesson.classes[settled])
+        return np.asarray(settled | brief)
 
     def confusion(self, among: Bools | None = None) -> Floats:
         """Return the share of each class (rows) that was taken for each (columns); zeros if it had none."""
@@ -53,7 +54,7 @@ class HeldOut:
         decoded = self.folds != NEVER_HELD_OUT
         variance = truth[decoded].var(axis=0)
         missed = ((self.values - truth)[decoded] ** 2).mean(axis=0)
-        return 1 - np.divide(missed, variance, out=np.ones_like(variance), where=variance > 0)
+        return np.asarray(1 - np.divide(missed, variance, out=np.ones_like(variance), where=variance > 0))
 
 
 def repetition_count(lesson: Lesson) -> int:
@@ -67,7 +68,7 @@ def folds_of(lesson: Lesson, count: int) -> Ints:
     """Deal whole repetitions out to the folds. What was done only once is cut in time instead."""
     folds = np.full(len(lesson.classes), NEVER_HELD_OUT)
     if lesson.targets:
-        known = np.flatnonzero(np.isfinite(lesson.targets.values).all(axis=1))
+        known = np.flatnonzero(is_known(lesson.targets.values))
         # Blocks of ten seconds or so reach every movement even where each was done in a run of its own.
         blocks = count * max(1, round(len(known) * lesson.recording.step_s / 10 / count))
         folds[known] = np.arange(len(known)) * blocks // len(known) % count
@@ -92,7 +93,7 @@ def hold_out(method: str, lesson: Lesson, count: int) -> HeldOut:
         np.zeros((size, len(number))),
         np.zeros((size, len(number) - 1)),
     )
-    sound = np.isfinite(lesson.levels).all(axis=1)
+    sound = is_known(lesson.levels)
     lead_in = round(_LEAD_IN_S / lesson.recording.step_s)
     for fold in range(count):
         scored = folds == fold

@@ -6,7 +6,7 @@ An envelope says little in one window, but the course of a contraction says whic
 import numpy as np
 
 from intent.arrays import Bools, Floats, Ints
-from intent.emg.lesson import REST_CLASS, Lesson
+from intent.emg.lesson import REST_CLASS, Lesson, is_known
 from intent.emg.network import BATCH
 
 _CONTACT_SPREAD = 0.22
@@ -29,8 +29,9 @@ class History:
     def update(self, levels: Floats) -> Floats:
         """Return (1 + memories, channels): the levels now, then their means."""
         means = levels if self._means is None else self._means
-        self._means = means + self._paces * (levels - means)
-        return self._means
+        updated: Floats = means + self._paces * (levels - means)
+        self._means = updated
+        return updated
 
 
 def inputs_from(means: Floats) -> Floats:
@@ -43,7 +44,7 @@ def histories(lesson: Lesson, memories_s: tuple[float, ...]) -> Floats:
     """Return (examples, 1 + memories, channels), as a decoder would have had them."""
     history = History(memories_s, lesson.recording.step_s)
     means = np.zeros((len(lesson.levels), 1 + len(memories_s), lesson.levels.shape[1]))
-    sound = np.isfinite(lesson.levels).all(axis=1)
+    sound = is_known(lesson.levels)
     for index, (first, is_sound) in enumerate(
         zip(lesson.recording.first.tolist(), sound.tolist(), strict=True)
     ):

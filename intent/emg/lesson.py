@@ -60,7 +60,7 @@ class Lesson:
     @cached_property
     def examples(self) -> Ints:
         """The windows worth describing in full: neighbours are nearly the same, so some are passed over."""
-        usable = np.isfinite(self.targets.values).all(axis=1) if self.targets else self.classes != UNKNOWN
+        usable = is_known(self.targets.values) if self.targets else self.classes != UNKNOWN
         stride = max(2, int(usable.sum()) // _MOST_EXAMPLES)
         own = [np.flatnonzero(usable & (self.classes == kind)) for kind in np.unique(self.classes)]
         return np.sort(np.concatenate([index[:: stride if len(index) > 50 * stride else 1] for index in own]))
@@ -92,6 +92,10 @@ class Lesson:
 
     def with_form(self, form: Form) -> "Lesson":
         return replace(self, form=form, levels=measure_levels(self.recording, form))
+
+
+def is_known(rows: Floats) -> Bools:
+    return np.asarray(np.isfinite(rows).all(axis=1))
 
 
 def measure_levels(recording: Recording, form: Form) -> Floats:

@@ -9,6 +9,7 @@ from intent.emg.lesson import Lesson
 from intent.emg.pattern import PatternReader
 from intent.emg.pattern_learning import learn_pattern
 from intent.emg.proportional import ProportionalReader, learn_proportional
+from intent.emg.ring import learn_ring
 from intent.emg.stored import Arrays
 from intent.emg.strength import learn_strength
 from intent.emg.windows import Windows
@@ -56,7 +57,12 @@ def learn(method: str, lesson: Lesson, taught: Bools) -> Arrays:
         own = learn_synergy(lesson, taught)
     else:
         own = learn_direct(lesson, taught) if method == DIRECT else learn_pattern(lesson, taught)
-    return {**lesson.form.arrays(), **learn_strength(lesson, taught).arrays(), **own}
+    return {
+        **lesson.form.arrays(),
+        **learn_strength(lesson, taught).arrays(),
+        **learn_ring(lesson, taught),
+        **own,
+    }
 
 
 def reader_for(method: str, labels: tuple[str, ...], arrays: Arrays, rate_hz: float) -> Reader:

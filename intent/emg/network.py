@@ -39,7 +39,7 @@ class Network(Stored):
 
 
 def train_network(inputs: Floats, targets: Floats, steps: int, *, classify: bool) -> Network:
-    """Fit shuffled (examples, inputs) by AdamW: to one-hot classes by cross-entropy, else by least squares."""
+    """Fit shuffled (examples, inputs) by AdamW, with cross-entropy if `classify`, else least squares."""
     random = np.random.default_rng(0)
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0)
     spread = np.where(spread > 1e-6, spread, np.inf)
@@ -77,7 +77,7 @@ def _gradients(parameters: list[Singles], batch: Singles, wanted: Singles, class
     if classify:
         output = np.exp(np.maximum(output - output.max(axis=1, keepdims=True), -20))
         output /= output.sum(axis=1, keepdims=True)
-    error = (output - wanted) / len(batch)
+    error: Singles = (output - wanted) / np.float32(len(batch))
     gradients: list[Singles] = []
     for layer, weight in zip(layers[::-1], weights[::-1], strict=True):
         gradients = [layer.T @ error, error.sum(axis=0), *gradients]

@@ -61,7 +61,8 @@ def aligned(classes: Ints, loudness: Floats, first: Bools, step_s: float) -> Int
         before, after = late[edge - 1], late[edge]
         if first[edge] or UNKNOWN in (before, after):
             continue
-        start, end = edge - min(reach, (edge - previous) // 3), edge + min(reach, (following - edge) // 3)
+        room = min(reach, (edge - previous) // 3, (following - edge) // 3)
+        start, end = edge - room, edge + room
         evidence = np.clip(
             scores[start:end, before] - scores[start:end, after], -_MOST_EVIDENCE, _MOST_EVIDENCE
         )

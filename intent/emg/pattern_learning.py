@@ -8,8 +8,7 @@ from intent.arrays import Bools, Floats, Ints
 from intent.emg.history import drawn, histories, inputs_from, resting_histories, training_steps
 from intent.emg.lesson import REST_CLASS, Lesson
 from intent.emg.network import Network, train_network
-from intent.emg.ring import learn_ring
-from intent.emg.scatter import loosened, within_classes
+from intent.emg.scatter import class_means, clusters, loosened, within_classes
 from intent.emg.stored import Arrays, Stored
 
 MEMORIES_S = (0.1, 0.3, 1.0)
@@ -44,7 +43,9 @@ def learn_pattern(lesson: Lesson, taught: Bools) -> Arrays:
     )
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
     resting = rows[classes == REST_CLASS]
-    states = [(mean, REST_CLASS, False) for mean in _kinds_of_rest(resting)]
+    # Rest is not one thing: the arm lies slack, holds a posture, or is still letting go.
+    rests = class_means(resting, clusters(resting[:, 0], _KINDS_OF_REST))
+    states = [(mean, REST_CLASS, False) for mean in rests]
     for kind in range(1, len(lesson.names)):
         mean = rows[classes == kind].mean(axis=0)
         states += [
@@ -54,17 +55,7 @@ def learn_pattern(lesson: Lesson, taught: Bools) -> Arrays:
     means, owners, faint = map(np.array, zip(*states, strict=True))
     arrays = States(whitening, means.reshape(len(means), -1) @ whitening, owners, faint).arrays()
     network = _learn_course(lesson, taught).arrays() if lesson.form.envelope else {}
-    return {**arrays, **network, **learn_ring(lesson, taught)}
-
-
-def _kinds_of_rest(rows: Floats) -> list[Floats]:
-    """Rest is not one thing: the arm lies slack, holds a posture, or is still letting go. This is k-means."""
-    loudness = rows[:, 0]
-    kind = loudness.sum(axis=1).argsort().argsort() * _KINDS_OF_REST // len(rows)
-    for _ in range(8):
-        centres = np.array([loudness[kind == each].mean(axis=0) for each in np.unique(kind)])
-        kind = (loudness @ centres.T - 0.5 * (centres**2).sum(axis=1)).argmax(axis=1)
-    return [rows[kind == each].mean(axis=0) for each in np.unique(kind)]
+    return {**arrays, **network}
 
 
 def _fadings(lesson: Lesson, taught: Bools, kind: int) -> list[Floats]:

@@ -11,12 +11,13 @@ from intent.emg.form import Form
 from intent.emg.history import History, drawn, histories, inputs_from, training_steps
 from intent.emg.lesson import REST_CLASS, Lesson, Targets
 from intent.emg.network import Network, train_network
-from intent.emg.ring import Straightener, learn_ring
+from intent.emg.ring import Straightener
 from intent.emg.stored import Arrays, Stored
 from intent.emg.windows import Windows, step_samples
 
 _MEMORIES_S = (0.15, 0.4, 1.0, 2.5)
 _MOST_ROW_INPUTS = 256
+_HELD_SHARE = 0.25
 _PACE = 0.4
 """The share of each new estimate that is taken; the rest is the last one."""
 _DEAD_ZONE = 0.06
@@ -37,13 +38,18 @@ class Columns(Stored):
 
 
 def learn_proportional(lesson: Lesson, taught: Bools, targets: Targets) -> Arrays:
-    chosen, gains = drawn(lesson, taught, 0.3, np.random.default_rng(0))
+    random = np.random.default_rng(0)
+    chosen, gains = drawn(lesson, taught, 0.3, random)
+    means = histories(lesson, _MEMORIES_S)[chosen]
+    # Cues seldom stand still for long, so without made-up holds a bent finger would fade or wander.
+    held = np.flatnonzero(random.random(len(chosen)) < _HELD_SHARE)
+    means[held, 2:] += np.minimum(random.uniform(0.3, 1.5, (len(held), 1, 1)), 1) * (
+        means[held, 1:2] - means[held, 2:]
+    )
     values = targets.values[lesson.examples][chosen]
     rows = 0 if lesson.form.envelope else min(lesson.rows.shape[1], _MOST_ROW_INPUTS // lesson.rows.shape[2])
     seen = lesson.rows[:, :rows][chosen] + lesson.features.gain_rows[:rows, None] * np.log(gains)
-    inputs = np.hstack(
-        [inputs_from(histories(lesson, _MEMORIES_S)[chosen] * gains), seen.reshape(len(seen), -1)]
-    )
+    inputs = np.hstack([inputs_from(means * gains), seen.reshape(len(seen), -1)])
     resting = lesson.levels[lesson.classes == REST_CLASS]
     columns = Columns(
         values.mean(axis=0),
@@ -55,7 +61,7 @@ def learn_proportional(lesson: Lesson, taught: Bools, targets: Targets) -> Array
     )
     scaled = (values - columns.centre) / np.where(columns.spread > 0, columns.spread, 1.0)
     network = train_network(inputs, scaled, training_steps(lesson, taught), classify=False)
-    return {**columns.arrays(), **network.arrays(), **learn_ring(lesson, taught)}
+    return {**columns.arrays(), **network.arrays()}
 
 
 class ProportionalReader:

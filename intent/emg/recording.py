@@ -1,6 +1,7 @@
 """A calibration's samples, held whole and seen as windows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -26,10 +27,7 @@ class Recording:
         self._runs = list(runs)
         time_s = np.concatenate([np.empty(0), *(run.time_s for run in runs)])
         edges = [0, *(np.flatnonzero(np.abs(np.diff(time_s)) > gap_s(rate_hz)) + 1).tolist(), len(time_s)]
-        starts = [
-            np.arange(start, end - self._length + 1, step)
-            for start, end in zip(edges, edges[1:], strict=False)
-        ]
+        starts = [np.arange(start, end - self._length + 1, step) for start, end in pairwise(edges)]
         self._starts = np.concatenate(starts)
         if len(self._starts) < _LEAST_WINDOWS:
             raise UserError(f"{name} gave too little signal to learn from. Record for longer, without gaps.")

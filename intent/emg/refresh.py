@@ -8,13 +8,14 @@ from intent.arrays import Floats
 from intent.calibration.cues import Cues
 from intent.emg.cueing import lesson_from, surveyed
 from intent.emg.form import Form, find_form
-from intent.emg.health import Limits, channel_faults, find_limits
+from intent.emg.health import channel_faults
 from intent.emg.lesson import REST_CLASS, Lesson
 from intent.emg.pattern_learning import States
 from intent.emg.recording import Recording
 from intent.emg.ring import Ring, turning
 from intent.emg.stored import Arrays
-from intent.emg.strength import Strength, learn_strength
+from intent.emg.strength import CALIBRATED_EFFORT, Strength, learn_strength
+from intent.emg.watch import Limits, find_limits
 from intent.errors import UserError
 from intent.hand.spellings import movement_named
 from intent.learning.model import Section
@@ -42,11 +43,12 @@ def refreshed(earlier: Section, recording: Recording, cues: Cues, channels: tupl
     form = replace(lesson.form, turn=turn, gains=form.gains * gains)
 
     undoing = turning(len(gains), -turn)
-    noise = np.maximum((now.noise * gains) @ undoing, 0.0)
-    arrays = {**earlier.arrays, **form.arrays(), **replace(before, noise=noise).arrays()}
+    lesson = lesson.with_form(form)
+    straight = replace(lesson, levels=np.maximum(lesson.levels @ undoing, 0.0))
+    arrays = {**earlier.arrays, **form.arrays(), **_regauged(before, straight, kinds).arrays()}
     arrays |= _widened(Limits.read(earlier.arrays), find_limits(survey, form))
     if States.is_in(arrays):
-        arrays |= _moved(States.read(arrays), lesson.with_form(form), kinds, undoing)
+        arrays |= _moved(States.read(arrays), lesson, kinds, undoing)
     faults = {channels[index]: fault for index, fault in channel_faults(survey, form).items()}
     return replace(earlier, arrays=arrays, check=replace(earlier.check, channels=faults))
 
@@ -85,11 +87,21 @@ def _wearing(before: Strength, now: Strength, kinds: dict[int, int], *, ring: bo
     return turn, np.exp(change.mean() + (change - change.mean()) * len(kinds) / (len(kinds) + 2))
 
 
+def _regauged(before: Strength, straight: Lesson, kinds: dict[int, int]) -> Strength:
+    """Make today's comfortable effort the one that completes each movement."""
+    now = learn_strength(straight, np.ones(len(straight.classes), bool))
+    ratios = {old: before.gauges[old] @ now.patterns[kind] / CALIBRATED_EFFORT for kind, old in kinds.items()}
+    usual = np.median(list(ratios.values()))
+    scales = np.array([ratios.get(old, usual) for old in range(len(before.patterns))])
+    return Strength(now.noise, before.patterns * scales[:, None])
+
+
 def _widened(before: Limits, today: Limits) -> Arrays:
     """Ten seconds show where the signal lies now, but not all that it may do."""
     return replace(
         today,
-        greatest_swing=max(before.greatest_swing, today.greatest_swing),
+        greatest=max(before.greatest, today.greatest),
+        lone=max(before.lone, today.lone),
         low_patience=np.maximum(before.low_patience, today.low_patience),
         high_patience=np.maximum(before.high_patience, today.high_patience),
     ).arrays()

@@ -8,7 +8,7 @@ from intent.arrays import Bools, Floats
 from intent.emg.features import Described
 from intent.emg.form import Form
 from intent.emg.lesson import REST_CLASS, Lesson
-from intent.emg.scatter import class_means, loosened, within_classes
+from intent.emg.scatter import class_means, clusters, loosened, within_classes
 from intent.emg.stored import Arrays, Stored
 
 _RING_CHANNELS = range(6, 17)
@@ -18,13 +18,15 @@ _TURNS = np.arange(-10, 11) / 32
 """Shares of the way round. Beyond these, a flexor would be taken for an extensor."""
 _HEARD_EVERY = 4
 """Windows. Those between overlap too much to add evidence."""
-_MOST_EVIDENCE = 5.0
-"""Nats from one window."""
-_MEMORY = 1 - 1 / 375
-_DEEPEST_DOUBT = 400.0
-"""Nats that a turn can fall behind, which bounds the time to recover when the armband slips."""
-_RELUCTANCE = 8.0
-"""Nats against any turn at all; each spacing turned costs as much again."""
+_MOST_EVIDENCE = 20.0
+"""Nats from one movement, however long or often it is made."""
+_PACE = 0.08
+_MEMORY = 0.999
+"""For a movement that is not being made."""
+_RELUCTANCE = 2.0
+_RELUCTANCE_A_SPACING = 5.0
+"""Both in nats."""
+_POSTURES = 12
 
 
 def turning(channels: int, turn: float) -> Floats:
@@ -36,7 +38,7 @@ def turning(channels: int, turn: float) -> Floats:
 
 
 def is_ring(levels: Floats) -> bool:
-    """Tell from (windows, channels) whether each channel lies beside the next, and the last beside the first."""
+    """Tell from (windows, channels) whether each lies beside the next, and the last beside the first."""
     channels = levels.shape[1]
     if channels not in _RING_CHANNELS or not levels.std(axis=0).all():
         return False
@@ -69,6 +71,15 @@ class Ring(Stored):
 def learn_ring(lesson: Lesson, taught: Bools) -> Arrays:
     """Return nothing unless the channels look like an armband's."""
     rows, classes = lesson.classified(taught)
+    if lesson.targets:
+        # Fingers that move together have no classes, so the usual postures stand in.
+        rows, moving = (
+            lesson.rows[taught[lesson.examples]],
+            (lesson.classes != REST_CLASS)[lesson.examples][taught[lesson.examples]],
+        )
+        classes = np.zeros(len(rows), np.int64)
+        if moving.any():
+            classes[moving] = 1 + clusters(rows[moving, 0], _POSTURES)
     several = len(np.unique(classes)) > 2 and REST_CLASS in classes
     if not several or not is_ring(lesson.levels[taught & (lesson.classes > REST_CLASS)]):
         return {}
@@ -77,11 +88,15 @@ def learn_ring(lesson: Lesson, taught: Bools) -> Arrays:
     circular = np.mean([np.roll(within, (turn, turn), axis=(1, 3)) for turn in range(channels)], axis=0)
     flat = circular.reshape(count * channels, -1)
     loose = loosened(flat, lesson.features.gain_rows, shrinkage=0.1, effort_spread=0.5, contact_spread=0.15)
-    return Ring(class_means(rows, classes), np.linalg.inv(loose)).arrays()
+    return Ring(class_means(rows, classes), np.linalg.inv(loose).astype(float)).arrays()
 
 
 class Straightener:
-    """Keeps a running fit for each turn of the armband, and undoes the best."""
+    """Keeps a running fit for each turn of the armband, and undoes the best.
+
+    One movement, turned, can look like another, so repeating it proves little. Each movement therefore keeps
+    a bounded running mean of its own, and a large turn needs several to agree.
+    """
 
     def __init__(self, arrays: Arrays, form: Form) -> None:
         channels = len(form.gains)
@@ -90,9 +105,9 @@ class Straightener:
         self._turns = form.turn + further
         self._undoings = [turning(channels, -turn) for turn in self._turns]
         self._discriminant = ring.discriminant(self._turns) if ring else None
-        self._prior = -_RELUCTANCE * ((further != 0) + np.abs(further))
-        self._evidence = np.zeros(len(further))
-        self._best = len(further) // 2
+        self._prior = -_RELUCTANCE * (further != 0) - _RELUCTANCE_A_SPACING * np.abs(further)
+        self._evidence = np.zeros((len(ring.means) - 1 if ring else 0, len(further)))
+        self._best = self._home = len(further) // 2
         self._count = 0
 
     @property
@@ -108,9 +123,10 @@ class Straightener:
             fits = (weights @ rows.ravel() + offsets).reshape(len(self._turns), -1)
             if fits.argmax() % fits.shape[1] != REST_CLASS:
                 best = fits.max(axis=1)
-                evidence = _MEMORY * self._evidence + np.maximum(best - best.max(), -_MOST_EVIDENCE)
-                self._evidence = np.maximum(evidence - evidence.max(), -_DEEPEST_DOUBT)
-                self._best = int((self._evidence + self._prior).argmax())
+                self._evidence *= _MEMORY
+                own = self._evidence[fits[self._home, 1:].argmax()]
+                own += _PACE * (np.maximum(best - best.max(), -_MOST_EVIDENCE) - own)
+                self._best = int((self._evidence.sum(axis=0) + self._prior).argmax())
         if self._turns[self._best] == 0:
             return rows, levels
         undoing = self._undoings[self._best]

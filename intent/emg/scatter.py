@@ -4,10 +4,21 @@ import numpy as np
 
 from intent.arrays import Floats, Ints
 
+_K_MEANS_ROUNDS = 12
+
 
 def class_means(rows: Floats, classes: Ints) -> Floats:
     """Return the mean of each class that is present, in order."""
     return np.array([rows[classes == kind].mean(axis=0) for kind in np.unique(classes)])
+
+
+def clusters(points: Floats, count: int) -> Ints:
+    """Group (points, features) by k-means, starting from equal groups in order of loudness."""
+    groups = points.sum(axis=1).argsort().argsort() * count // len(points)
+    for _ in range(_K_MEANS_ROUNDS):
+        centres = class_means(points, groups)
+        groups = (points @ centres.T - 0.5 * (centres**2).sum(axis=1)).argmax(axis=1)
+    return np.asarray(groups)
 
 
 def within_classes(rows: Floats, classes: Ints) -> Floats:

@@ -35,7 +35,7 @@ def waves(time_s: Floats, frequency_hz: Floats) -> Floats:
 
 
 def clean_basis(rate_hz: float, top_hz: float, mains_hz: float) -> Floats:
-    """Return (samples, 2 × frequencies), scaled so that a window's coefficients have its RMS as their norm."""
+    """Return (samples, 2 × frequencies), scaled so that the coefficients' norm is the window's RMS."""
     length = window_samples(rate_hz)
     time_s = np.arange(length) / rate_hz
     centred = np.linspace(-1, 1, length)[:, None]

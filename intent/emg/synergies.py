@@ -7,6 +7,7 @@ reaching direction identification for robotic applications".
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -30,8 +31,6 @@ class Synergies(Stored):
     """The variance accounted for by one synergy, two, and so on as far as was tried."""
     use: Floats
     """(classes, synergies): each class's mean activations."""
-    ring: bool
-    """The channels look like an armband's."""
 
 
 def variance_accounted_for(envelopes: Floats, rebuilt: Floats) -> float:
@@ -91,11 +90,11 @@ class Likeness:
 
     @property
     def similarity(self) -> float:
-        return float(np.mean([cosine for _, _, cosine in self.pairs]))
+        return fmean(cosine for _, _, cosine in self.pairs)
 
 
 def compare(one: Floats, other: Floats, *, ring: bool) -> Likeness:
-    """Match two sets of synergies one to one. On a `ring`, the second may be turned, or worn on the other arm."""
+    """Match two sets of synergies one to one. On a `ring`, the second may be turned or mirrored."""
     channels = one.shape[1]
     turns = sorted(range(-(channels // 2), (channels + 1) // 2), key=abs)
     wearings = [(turn, mirrored) for mirrored in (False, True) for turn in turns] if ring else [(0, False)]
@@ -104,9 +103,7 @@ def compare(one: Floats, other: Floats, *, ring: bool) -> Likeness:
         return np.roll(weights[:, ::-1] if mirrored else weights, turn, axis=1)
 
     def best(weights: Floats) -> tuple[float, int, bool]:
-        tried = [
-            (np.mean([pair[2] for pair in _matched(one, worn(weights, *way))]), *way) for way in wearings
-        ]
+        tried = [(fmean(pair[2] for pair in _matched(one, worn(weights, *way))), *way) for way in wearings]
         return max(tried, key=lambda each: round(each[0], 9))
 
     random = np.random.default_rng(0)

@@ -11,9 +11,9 @@ from intent.decoding import Reading
 from intent.emg.envelopes import Envelopes
 from intent.emg.features import features_for
 from intent.emg.form import Form
-from intent.emg.lesson import REST_CLASS, Lesson
+from intent.emg.lesson import REST_CLASS, Lesson, is_known
 from intent.emg.onsets import UNKNOWN
-from intent.emg.ring import is_ring, turning
+from intent.emg.ring import turning
 from intent.emg.stored import Arrays, Stored
 from intent.emg.strength import Strength
 from intent.emg.synergies import Synergies, extract
@@ -51,7 +51,7 @@ class Mixtures(Stored):
 def learn_synergy(lesson: Lesson, taught: Bools) -> Arrays:
     filters = Envelopes(lesson.form, lesson.recording.rate_hz)
     envelopes = np.zeros_like(lesson.levels)
-    for index, windows in lesson.stream(np.isfinite(lesson.levels).all(axis=1)):
+    for index, windows in lesson.stream(is_known(lesson.levels)):
         envelopes[index] = filters(windows)
     chosen = lesson.examples[(taught & (lesson.classes != UNKNOWN))[lesson.examples]]
     envelopes, classes = envelopes[chosen], lesson.classes[chosen]
@@ -62,8 +62,7 @@ def learn_synergy(lesson: Lesson, taught: Bools) -> Arrays:
     activations = np.array([nnls(weights.T, envelope)[0] for envelope in envelopes])
     own = [activations[classes == kind] for kind in range(len(lesson.names))]
     use = np.array([each.mean(axis=0) for each in own])
-    ring = is_ring(lesson.levels[chosen[moving]])
-    return {**Synergies(weights, peaks, vaf, use, ring).arrays(), **_mixtures(own).arrays()}
+    return {**Synergies(weights, peaks, vaf, use).arrays(), **_mixtures(own).arrays()}
 
 
 def _mixtures(activations_by_class: list[Floats]) -> Mixtures:

@@ -33,7 +33,7 @@ def synergies(found: Synergies, labels: Sequence[str]) -> Figure:
     figure = Figure(
         figsize=(8.5 + 0.35 * len(labels), max(4, 1.8 + _ROW_INCHES * count)), layout="constrained"
     )
-    rows, side = figure.subfigures(1, 2, width_ratios=(5.5 + 0.35 * len(labels), 3))
+    rows, side = figure.subfigures(1, 2, squeeze=False, width_ratios=(5.5 + 0.35 * len(labels), 3))[0]
     grid = rows.subplots(count, 2, sharex="col", squeeze=False)
     use = found.use[1:]
     for number, (left, right) in enumerate(grid):

@@ -11,9 +11,8 @@ from intent.emg.lesson import NEVER_HELD_OUT, REST_CLASS
 
 _TAKEN_FOR_REST = 0.4
 _TAKES_REST = 0.25
-_CONFUSED = 0.25
-"""Of the decisions between two movements, while one of them is being made."""
-_NOTICEABLE = 0.05
+_CONFUSED = 0.3
+"""The share of their decisions that two movements have in common."""
 _LEAST_R2 = 0.2
 
 
@@ -32,11 +31,10 @@ def signal_check(held: HeldOut) -> SignalCheck:
         or confusion[REST_CLASS, kind] > _TAKES_REST
     ]
     strong = [kind for kind in range(1, len(names)) if kind not in weak]
-    mistaken = (confusion > _NOTICEABLE) & (
-        confusion > _CONFUSED * (confusion + confusion.diagonal()[:, None])
-    )
-    pairs = [pair for pair in combinations(strong, 2) if mistaken[pair] or mistaken[pair[::-1]]]
-    pairs.sort(key=lambda pair: -confusion[pair] - confusion[pair[::-1]])
+    # Two movements are alike when they lead to the same decisions, even if those name a third.
+    overlap = np.minimum(confusion[:, None, 1:], confusion[:, 1:]).sum(axis=2)
+    pairs = [pair for pair in combinations(strong, 2) if overlap[pair] > _CONFUSED]
+    pairs.sort(key=lambda pair: -overlap[pair])
     return SignalCheck(
         working=tuple(names[kind] for kind in sorted(_unconfused(strong, pairs, confusion.diagonal()))),
         confused=tuple((names[one], names[other]) for one, other in pairs),
