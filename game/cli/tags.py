@@ -59,7 +59,7 @@ def camera(
     save_lens(result.lens, output)
     say(
         f"From {result.views} views at {result.lens.width}×{result.lens.height}: focal length "
-        f"{result.lens.matrix[0][0]:.1f} px ± {result.focal_doubt:.1%}, corners within {result.error_px:.2f} px. "
+        f"{result.lens.matrix[0][0]:.1f} px ± {result.focal_doubt:.1%}, error {result.error_px:.2f} px. "
         f"Saved {output}."
     )
     if result.views < ENOUGH_VIEWS // 2:

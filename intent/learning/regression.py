@@ -1,5 +1,6 @@
 """Ridge regression, plain or on random Fourier features (Rahimi and Recht 2007)."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -13,10 +14,10 @@ RANDOM_FEATURES = 500
 
 @dataclass(frozen=True)
 class RandomFeatures:
-    """√(2/D) cos(σ X Ω + β): their dot products approach a Gaussian kernel that narrows as σ grows."""
+    """√(2/D) cos(sigma X Ω + β): their dot products approach a Gaussian kernel of width 1 / sigma."""
 
     frequencies: Floats
-    """(inputs, D), for σ = 1."""
+    """(inputs, D), for sigma = 1."""
     phases: Floats
 
     @classmethod
@@ -28,7 +29,7 @@ class RandomFeatures:
         angles = sigma * (inputs @ self.frequencies) + self.phases
         # Single precision is several times faster, and loses nothing once the whole turns are taken out.
         angles -= 2 * np.pi * np.rint(angles / (2 * np.pi))
-        return np.cos(angles.astype(np.float32)).astype(np.float64) * np.sqrt(2 / len(self.phases))
+        return np.asarray(np.cos(angles.astype(np.float32)), np.float64) * math.sqrt(2 / len(self.phases))
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Moments:
 
 @dataclass(frozen=True)
 class Regression:
-    """A fitted map. Each target has its own penalty and, on random features, its own σ."""
+    """A fitted map. Each target has its own penalty and, on random features, its own sigma."""
 
     weights: Floats
     """(features, targets)."""
@@ -123,7 +124,7 @@ class Regression:
 def fit_regression(
     inputs: Floats, targets: Floats, penalties: Floats, sigmas: Floats | None = None
 ) -> Regression:
-    """Fit (rows, targets) with one penalty for each target, and on random features if each has a σ too."""
+    """Fit (rows, targets) with one penalty for each target, on random features if each has a sigma."""
     random = None if sigmas is None else RandomFeatures.drawn(inputs.shape[1])
     weights, intercepts = [], []
     for target in range(targets.shape[1]):

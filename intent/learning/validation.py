@@ -1,4 +1,4 @@
-"""Cross-validation, and the grid search for a regression's penalty and σ."""
+"""Cross-validation, and the grid search for a regression's penalty and sigma."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -49,7 +49,7 @@ def grid_search(
     sigmas: Floats | None = None,
     learnable: Bools | None = None,
 ) -> Search:
-    """Try each penalty, and with `sigmas` each width of random features. Only `learnable` rows are learnt from."""
+    """Try each penalty, and each of any `sigmas` of random features, learning only from `learnable` rows."""
     learnable = np.ones(len(inputs), bool) if learnable is None else learnable
     random = RandomFeatures.drawn(inputs.shape[1])
     held_out, columns = folds != NEVER_HELD_OUT, np.arange(targets.shape[1])

@@ -20,6 +20,9 @@ _BAD_PACKETS_SKIPPED = 30
 _LEAST_SHARE_PLAYED = 0.95
 _LENGTH_SLACK_S = 0.5
 
+# AV_LOG_QUIET. OpenCV reads it only once, when it first uses FFmpeg.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
 
 def open_video(where: str) -> Source[Frame]:
     """Open a camera by its number, a video file, a photo or a folder of photos."""
@@ -48,7 +51,6 @@ class VideoFile:
 
     def __init__(self, path: Path) -> None:
         self.name = path.name
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # AV_LOG_QUIET
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         # FFmpeg would take a relative name with a colon in it for a network address.
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)

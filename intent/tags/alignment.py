@@ -57,7 +57,7 @@ _CELL_MEANS = np.kron(np.eye(_CELLS_USED), np.full(_PER_CELL, 1 / _PER_CELL)).as
 def _terms(tag_id: int) -> tuple[Singles, Singles]:
     """Return the matrix that takes a patch to its eight perspective terms and its contrast.
 
-    Also return orthonormal rows that span all that a whole tag may look like, one curved round an arm included.
+    Also return orthonormal rows that span all that a whole tag may look like, even curved round an arm.
     """
     fine = 16
     cells = np.kron(pattern(tag_id) / 255, np.ones((fine, fine)))[
@@ -93,11 +93,13 @@ def _patches(grey: Image, warps: Floats) -> Singles:
 def align(grey: Image, ids: Sequence[int], corners: Floats) -> tuple[Floats, Floats]:
     """Refine (tags, 4, 2) corners that are within about half a cell, and return each tag's misfit too.
 
-    The misfit is how far the worst cell's brightness strays from the fit, as a share of the tag's contrast. It
-    is infinite where the fit did not settle.
+    The misfit is how far the worst cell's brightness strays from the fit, as a share of the tag's contrast.
+    It is infinite where the fit did not settle.
     """
     fits, looks = zip(*map(_terms, ids), strict=True)
-    warps = np.array([cv2.getPerspectiveTransform(_SQUARE, quad) for quad in corners.astype(np.float32)])
+    warps = np.array(
+        [cv2.getPerspectiveTransform(_SQUARE, quad) for quad in corners.astype(np.float32)], float
+    )
     patches = np.empty((len(ids), _SIDE**2), np.float32)
     contrasts = np.zeros(len(ids))
     moving = np.arange(len(ids))

@@ -25,7 +25,7 @@ _POSE_SETTLED = 2e-3
 
 
 def mean_view(rays: Floats) -> Floats:
-    """Average (frames, tags, 4, 2) rays, NaN where hidden, after undoing each frame's own perspective."""
+    """Average (frames, tags, 4, 2) rays, NaN where hidden, after laying the frames on one another."""
     seen = ~np.isnan(rays[:, :, 0, 0])
     some = np.union1d(np.linspace(0, len(rays) - 1, _FRAMES_AVERAGED).astype(int), seen.argmax(axis=0))
     mean: Floats = np.nanmean(rays[some], axis=0)
@@ -40,7 +40,7 @@ def mean_view(rays: Floats) -> Floats:
 
 
 def _on_surface(rays: Floats, tag_size_m: float) -> Floats:
-    """Return the points along (tags, 4, 2) rays, on a smooth curved surface, that make every tag a true square."""
+    """Return the points along (tags, 4, 2) rays, on a smooth curved surface, that make each tag square."""
     spans = np.linalg.norm(rays[:, _SPANS[:, 0]] - rays[:, _SPANS[:, 1]], axis=-1) / _SPAN_SIDES
     distance_m = tag_size_m / spans.max(axis=1).mean()
     flat_m = (rays - rays.mean(axis=(0, 1))) * distance_m
@@ -59,7 +59,7 @@ def _on_surface(rays: Floats, tag_size_m: float) -> Floats:
 
     from scipy.optimize import least_squares
 
-    # A hollow would look much the same, so start from a bulge. Four stickers do not show which way the arm runs.
+    # A hollow looks much the same, so start from a bulge: both ways, as four stickers have no long axis.
     starts = ([0, 0, 0, 0.5, 0, 0], [0, 0, 0, 0, 0, 0.5])
     least = np.array([-np.inf, -np.inf, -np.inf, -0.05, -np.inf, -0.05])
     fits = [least_squares(strain, start, bounds=(least, np.inf), max_nfev=_SHAPE_STEPS) for start in starts]
@@ -68,7 +68,7 @@ def _on_surface(rays: Floats, tag_size_m: float) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class ArmPose:
-    """Takes the shape's points, which are about their own centre, into the camera's frame (x right, y down)."""
+    """Takes the shape's points, about their own centre, into the camera's frame (x right, y down)."""
 
     rotation: Floats
     position_m: Floats
@@ -109,7 +109,7 @@ class ArmShape:
 
     @cached_property
     def turning_shifts(self) -> Floats:
-        """(kinds, 8 × tags) shifts of about 1 that a turn may leave: twist, and parallax from a misjudged shape."""
+        """(kinds, 8 × tags) shifts of about 1 that a turn leaves: twist, and a misjudged shape's parallax."""
         flat = self._centred_m[..., :2].reshape(-1, 2) / _FOREARM_RADIUS_M
         axes = np.linalg.svd(flat, full_matrices=False)[2]
         along, across = axes @ flat.T

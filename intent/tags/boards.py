@@ -45,7 +45,7 @@ def _markers(grey: Image, dictionary: int) -> tuple[int, list[int], Floats]:
     corners, ids, _ = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(dictionary)).detectMarkers(
         grey
     )
-    return dictionary, np.ravel(ids).tolist() if len(corners) else [], np.reshape(corners, (-1, 4, 2))
+    return dictionary, list(map(int, np.ravel(ids))) if len(corners) else [], np.reshape(corners, (-1, 4, 2))
 
 
 def _charuco_in(grey: Image) -> cv2.aruco.CharucoBoard | None:
@@ -77,7 +77,9 @@ def _charuco_view(grey: Image, board: cv2.aruco.CharucoBoard) -> BoardView | Non
     pixels, ids, _, _ = cv2.aruco.CharucoDetector(board).detectBoard(grey)
     if ids is None or len(ids) < LEAST_CORNERS or board.checkCharucoCornersCollinear(ids):
         return None
-    return BoardView(np.array(board.getChessboardCorners(), float)[ids.ravel()], np.reshape(pixels, (-1, 2)))
+    return BoardView(
+        np.array(board.getChessboardCorners(), float)[ids.astype(int).ravel()], np.reshape(pixels, (-1, 2))
+    )
 
 
 def _chessboard_view(grey: Image) -> BoardView | None:

@@ -89,7 +89,7 @@ class EffortFilter:
     def step(
         self, time_s: float, shifts_mm: Floats, seen: Bools, view: Floats, resting: bool = False
     ) -> Floats:
-        """Return each movement's amount. `resting`, that the hand is known to be relaxed, only sets the zero."""
+        """Return each movement's amount. `resting`, a hand known to be relaxed, only sets the zero."""
         elapsed_s, self._last_s = time_s - self._last_s, time_s
         if elapsed_s > STALE_S:
             self._zero.forget()

@@ -1,4 +1,4 @@
-"""The paper's five validation protocols and its trials of a worse picture, with the default method beside them."""
+"""The paper's five validation protocols and its trials of a worse picture, beside the default method."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -57,7 +57,8 @@ _SPOILERS: dict[tuple[str, str], Callable[[Image], Any]] = {
 def _protocols(amounts: Floats) -> dict[str, tuple[Ints, Bools]]:
     """Return each protocol's folds, and the rows that it may learn from."""
     size, rows = np.abs(amounts), len(amounts)
-    on_off, every = ((size < RESTING_BELOW) | (size > 1 - RESTING_BELOW)).all(axis=1), np.ones(rows, bool)
+    every = np.ones(rows, bool)
+    on_off = np.asarray(((size < RESTING_BELOW) | (size > 1 - RESTING_BELOW)).all(axis=1))
     shuffled, consecutive = shuffled_folds(rows, _SHUFFLED_FOLDS), consecutive_folds(rows, paper.FOLDS)
     return {
         "shuffled_10_fold": (shuffled, every),
@@ -96,7 +97,7 @@ class _Scorer:
         return results
 
     def default(self, take: Take) -> tuple[dict[str, Any], Floats, Floats, Floats]:
-        """Return the figures, then the times, cues and held-out guesses. The lag counts as error, as in play."""
+        """Return the figures, then the times, cues and held-out guesses. Lag counts as error."""
         lesson = lesson_of(skin_of(take), self.cues, self.scale)
         guesses = held_out_guesses(lesson)
         check = judge(self.scale, lesson.amounts[lesson.cued], guesses[lesson.cued])[0]

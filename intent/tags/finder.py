@@ -13,6 +13,7 @@ from intent.tags.alignment import WORST_MISFIT, align
 _SMALLEST_PICTURE_PX = 16
 _LONGEST_SEARCH_PX = 4096
 _ENLARGED_UP_TO_PX = 1024
+_SHARPENING = 0.25
 _ARUCO_ORDER = [1, 0, 3, 2]
 
 _detector_lock = threading.Lock()
@@ -31,9 +32,12 @@ def _detector() -> Any:
 
     class LastingDetector(Detector):  # type: ignore[misc]
         def __del__(self) -> None:
-            """The library frees the family before the detector that points to it, which can crash the exit."""
+            """The library frees the family before the detector that points to it, and can crash."""
 
-    return LastingDetector(families="tag36h11")
+    detector = LastingDetector(families="tag36h11")
+    # The wrapper rounds this default down to 0, which loses small tags.
+    detector.tag_detector_ptr.contents.decode_sharpening = _SHARPENING
+    return detector
 
 
 def grey_of(image: Image) -> Image:

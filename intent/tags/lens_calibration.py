@@ -73,11 +73,12 @@ class LensCalibration:
             self._by_size[size].append(self.latest)
 
     def result(self) -> Calibrated:
-        """Calibrate for the commonest picture size. Raises `UserError` if the views do not pin the lens down."""
+        """Calibrate for the commonest picture size. Raises `UserError` if the views are too poor."""
         if self.views < LEAST_VIEWS:
             raise UserError(
-                f"A chessboard or ChArUco board was found in {self.views} different views of {self._name}, and at least "
-                f"{LEAST_VIEWS} are needed. Show the board from `mirrorhand tags sheet`, flat, at ten angles."
+                f"A chessboard or ChArUco board was found in {self.views} different views of {self._name}, "
+                f"and at least {LEAST_VIEWS} are needed. "
+                "Show the board from `mirrorhand tags sheet`, flat, at ten angles."
             )
         size, views = max(self._by_size.items(), key=lambda item: len(item[1]))
         try:
@@ -104,12 +105,12 @@ class LensCalibration:
 
 def _fit(size: tuple[int, int], views: list[BoardView]) -> tuple[Calibrated, list[float], float]:
     """Also return each view's error, and the board's greatest tilt from facing the camera."""
-    guess = Lens.guessed(*size)
     error_px, matrix, distortion, turns, _, doubts, _, errors_px = cv2.calibrateCameraExtended(
         [view.squares.astype(np.float32) for view in views],
         [view.pixels.astype(np.float32) for view in views],
         size,
-        *(array.copy() for array in guess.arrays),
+        np.eye(3),
+        np.zeros(5),
     )
     tilt_rad = math.acos(min(1.0, *(abs(cv2.Rodrigues(turn)[0][2, 2]) for turn in turns)))
     lens = Lens(*size, matrix.tolist(), distortion.ravel().tolist())

@@ -1,4 +1,4 @@
-"""The methods of Nissler, Mouriki and Castellini (2016): each tag's pose, band-passed, then ridge regression."""
+"""The methods of "Optical Myography" (Nissler et al. 2016): each tag's pose, band-passed, then ridge."""
 
 import math
 
@@ -22,7 +22,7 @@ _FLIP_Y_Z = np.array([1.0, -1.0, -1.0])
 
 
 def tag_pose(corners: Floats, lens: Lens) -> list[float]:
-    """Return x, y and z in metres, then yaw, pitch and roll in radians, which are 0 when upright and facing."""
+    """Return x, y and z in metres, then yaw, pitch and roll in radians, all 0 when upright and facing."""
     square_m = np.column_stack([SQUARE * [1, -1], np.zeros(4)]) * lens.tag_size_m / 2
     _, turn, position_m = cv2.solvePnP(square_m, corners, *lens.arrays, flags=cv2.SOLVEPNP_IPPE_SQUARE)
     rotation = cv2.Rodrigues(turn)[0] * _FLIP_Y_Z
@@ -68,7 +68,7 @@ def pose_features(take: Take, causal: bool) -> Floats:
 
 
 class PaperReader:
-    """The paper's method run causally. Its filter ticks at the calibration's frame rate, whatever today's is."""
+    """The paper's method run causally. Its filter keeps to the calibration's frame rate."""
 
     advice = ""
 

@@ -33,8 +33,8 @@ _STEPS = (
     "Put the other stickers away: the camera must not see the same number twice.",
 )
 _WARNING = (
-    "Put nothing on broken or unhealed skin. Stickers can cause allergy: take them off if the skin itches or\n"
-    "reddens. mirrorhand is research and education software, not a medical device."
+    "Put nothing on broken or unhealed skin. Stickers can cause allergy: take them off if the skin itches\n"
+    "or reddens. mirrorhand is research and education software, not a medical device."
 )
 
 
@@ -114,7 +114,8 @@ def _instructions(paper: str) -> Figure:
     page.ruler(14)
     page.write(0, 33, "Cut along the dashes. Keep the white rim.", weight="bold")
     page.sticker_set(0, 38)
-    page.tag(ANCHOR_ID, _ANCHOR_MM, 126, 38, (54, 57), "this edge toward the elbow")
+    page.tag(ANCHOR_ID, _ANCHOR_MM, 126, 38, (54, 57), "↑ toward the hand ↑")
+    page.write(126, 100, "Soft side of the stump, 10 cm below\nthe elbow, or 12 cm above it.", 8.5)
     page.write(126, 33, "Only for the AR view", weight="bold")
     page.write(0, 106, "Where they go", 13, weight="bold")
     _arm_drawing(page, 132)
@@ -148,7 +149,8 @@ def _board(paper: str) -> Figure:
     page.write(
         0,
         16,
-        "Lay this page on a book. Run “mirrorhand tags camera”, and hold it still before the camera,\ntilted a new way each time.",
+        "Lay this page on a book. Run “mirrorhand tags camera”, and hold it still before the camera,\n"
+        "tilted a new way each time.",
     )
     page.ink(
         board_cells(),

@@ -10,12 +10,14 @@ from intent.errors import UserError
 from intent.tags.effort_filter import EffortFilter
 from intent.tags.postures import likely_postures
 from intent.tags.skin_model import PER_TAG, Skin, SkinModel, noise_of, regress, terms_of, with_hidden_guessed
-from intent.tags.targets import Scale, amounts_at, repetition_folds
+from intent.tags.targets import RESTING_BELOW, Scale, amounts_at, repetition_folds, repetitions
 
 FOLDS = 3
 DELAYS_S = np.arange(0.0, 0.85, 0.05)
 _LEAST_FRAMES = 20
 _FRAMES_FOR_DELAY = 3000
+_CHANCE_SPREADS = 7.0
+"""How far out of the noise a resting arm's own wandering can seem to stand, if it is fitted only once."""
 
 
 @dataclass(frozen=True)
@@ -97,4 +99,14 @@ def held_out_guesses(lesson: Lesson) -> Floats:
     for fold in np.unique(folds):
         if (others := lesson.cued & (folds != fold)).any():
             guesses[folds == fold] = replay(fit_skin(lesson, others), lesson)[folds == fold]
+    guesses[:, _maybe_chance(lesson)] = 0
     return guesses
+
+
+def _maybe_chance(lesson: Lesson) -> Bools:
+    """One half of a single repetition predicts the other even if nothing moved, so it must also be large."""
+    pieces, model = repetitions(lesson.time_s, lesson.amounts), fit_skin(lesson, lesson.cued)
+    times_made = sum((np.abs(lesson.amounts[piece]) > RESTING_BELOW).any(axis=0) for piece in pieces)
+    effects_mm = model.effects_mm[: lesson.amounts.shape[1]]
+    noise = np.sqrt((effects_mm @ model.noise_mm2 * effects_mm).sum(axis=1))
+    return np.asarray((times_made < 2) & (np.square(effects_mm).sum(axis=1) <= _CHANCE_SPREADS * noise))

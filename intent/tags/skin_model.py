@@ -118,7 +118,7 @@ class SkinModel:
 
 
 def without_drift(time_s: Floats, values: Floats) -> Floats:
-    """Subtract the mean of the seconds around each row. Only learning does this; decoding would fade holds."""
+    """Subtract the mean of the seconds around each row. In decoding this would fade holds."""
     first, last = (np.searchsorted(time_s, time_s + side * _DRIFT_WINDOW_S / 2) for side in (-1, 1))
     sums = np.vstack([np.zeros(values.shape[1]), np.cumsum(values, axis=0)])
     return np.asarray(values - (sums[last] - sums[first]) / (last - first)[:, None])
@@ -144,7 +144,7 @@ def noise_of(left_mm: Floats, amounts: Floats) -> Floats:
 
 
 def with_hidden_guessed(skin: Skin) -> Floats:
-    """Return the located frames' shifts, each hidden sticker given its likeliest shift beside the visible ones."""
+    """Return the located frames' shifts, each hidden sticker given its likeliest beside the visible ones."""
     time_s, shifts_mm = skin.time_s[skin.located], skin.shifts_mm[skin.located]
     hidden, rigid = np.isnan(shifts_mm), skin.shape.rigid_motions
     filled = np.column_stack(

@@ -36,7 +36,7 @@ class SkinReader:
         self._unexplaining = np.linalg.inv(self._possible)
 
     def read(self, time_s: float, corners: Floats, resting: bool) -> Floats | None:
-        """Return the amounts for (tags, 4, 2) corners, NaN where hidden, or None if they cannot be trusted."""
+        """Return the amounts for (tags, 4, 2) corners, NaN where hidden, or None if they make no sense."""
         shape, seen = self._model.shape, ~np.isnan(corners[:, 0, 0])
         rays, shifts_mm = np.zeros((2, *corners.shape))
         rays[seen] = self._lens.rays(corners[seen])

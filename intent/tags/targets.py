@@ -105,7 +105,7 @@ def amounts_at(cues: Cues, scale: Scale, time_s: Floats, steady_only: bool = Tru
 
 
 def check_covered(cues: Cues, time_s: Floats, name: str) -> None:
-    """Refuse cues that stop early: their last row would be taken to hold through movements that it never asked."""
+    """Refuse cues that stop early: their last row would hold through movements that it never asked for."""
     first_s, last_s = float(cues.time_s[0]), float(cues.time_s[-1])
     ended = cues.labels[-1] == "" if isinstance(cues, Labels) else bool(np.isnan(cues.values[-1]).any())
     longest_s = max(_LEAST_TAIL_S, _LONGEST_TAIL_ROWS * float(np.diff(cues.time_s).max(initial=0.0)))
@@ -121,20 +121,22 @@ def check_covered(cues: Cues, time_s: Floats, name: str) -> None:
         )
 
 
+def repetitions(time_s: Floats, amounts: Floats) -> list[Ints]:
+    """Return the frames of each movement between pauses. Movement without pauses is cut into stretches."""
+    moving = np.flatnonzero(np.abs(np.nan_to_num(amounts)).max(axis=1) > RESTING_BELOW)
+    pauses = (np.diff(moving) > 1) & (np.diff(time_s[moving]) > _LEAST_PAUSE_S)
+    runs = [run for run in np.split(moving, np.flatnonzero(pauses) + 1) if len(run)]
+    counts = [min(int(np.ptp(time_s[run]) / _LONGEST_REPETITION_S) + 1, len(run)) for run in runs]
+    return [piece for run, count in zip(runs, counts, strict=True) for piece in np.array_split(run, count)]
+
+
 def repetition_folds(time_s: Floats, amounts: Floats, most: int) -> Ints:
     """Give each frame a fold, so that a movement's repetitions, each with the pause before it, take turns.
 
-    Movement without pauses is cut into stretches instead. A movement made only once is cut in two.
+    A movement made only once is cut in two.
     """
-    size = np.abs(np.nan_to_num(amounts))
-    moving = np.flatnonzero(size.max(axis=1) > RESTING_BELOW)
-    pieces = [
-        piece
-        for run in np.split(moving, np.flatnonzero(np.diff(time_s[moving]) > _LEAST_PAUSE_S) + 1)
-        if len(run)
-        for piece in np.array_split(run, min(int(np.ptp(time_s[run]) / _LONGEST_REPETITION_S) + 1, len(run)))
-    ]
-    leading = [int(size[piece].sum(axis=0).argmax()) for piece in pieces]
+    pieces = repetitions(time_s, amounts)
+    leading = [int(np.abs(amounts[piece]).sum(axis=0).argmax()) for piece in pieces]
     folds = np.zeros(len(time_s), np.int64)
     start = 0
     for number, (piece, movement) in enumerate(zip(pieces, leading, strict=True)):

@@ -1,7 +1,7 @@
 """Following tags from frame to frame.
 
-Each tag is first fitted where its motion predicts it. Only if that fails is the region round the arm searched,
-and the whole frame is searched when nothing is seen, and now and then for newcomers and repeated ids.
+Each tag is first fitted where its motion predicts it. Only if that fails is the arm's region searched.
+The whole frame is searched when nothing is seen, and now and then for newcomers and repeated ids.
 """
 
 import math

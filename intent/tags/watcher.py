@@ -57,7 +57,7 @@ class Watcher:
 
     def look(self, frame: Frame) -> None:
         size = (frame.image.shape[1], frame.image.shape[0])
-        if size != self.size or frame.file is not None:
+        if size != self.size:
             self._tracker = Tracker(self._wanted)
         sighting = self._tracker.update(frame.image, frame.time_s)
         changed = len(sighting.tags) != len(self.tags) or sighting.repeated != self.repeated
