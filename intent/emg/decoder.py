@@ -57,8 +57,8 @@ class EmgDecoder:
         readings: list[Reading] = []
         for windows in self._windower.push(item.time_s, readable(item.values)):
             verdicts = self._watch.verdicts(windows.values)
-            for index in range(int(windows.time_s.searchsorted(self._doubt_until_s))):
-                if verdicts[index] == WELL:
+            for index, time_s in enumerate(windows.time_s.tolist()):
+                if time_s < self._doubt_until_s and verdicts[index] == WELL:
                     verdicts[index] = ("degraded", self._doubt)
             prepared = self._form.prepared(windows.values)
             start = 0

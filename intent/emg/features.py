@@ -69,11 +69,12 @@ class RawFeatures:
     def __init__(self, form: Form, rate_hz: float) -> None:
         channels = len(form.gains)
         frequency_hz = frequencies_hz(form.top_hz)
-        self._basis = clean_basis(rate_hz, form.top_hz, form.mains_hz)
-        self._half = len(frequency_hz)
+        # Single precision halves the cost of the two large products, and is finer than any converter.
+        self._basis = clean_basis(rate_hz, form.top_hz, form.mains_hz).astype(np.float32)
         self._bands = np.tile(_bands(frequency_hz), (2, 1))
         points = 2 * len(frequency_hz)
-        self._slopes = np.diff(waves(np.linspace(0, WINDOW_S, points + 1), frequency_hz).T) / points
+        slopes = np.diff(waves(np.linspace(0, WINDOW_S, points + 1), frequency_hz).T) / points
+        self._slopes = np.ascontiguousarray(slopes, np.float32)
 
         # A dense grid has too many pairs to learn from two minutes, and too large a matrix for each step.
         self._logarithm = channels <= _MOST_CHANNELS_FOR_LOGARITHM
@@ -84,13 +85,17 @@ class RawFeatures:
         self.gain_rows = np.array([2.0] + [0.0] * (2 * reach) + [2.0] * (self._bands.shape[1] + 1))
 
     def levels(self, windows: Floats) -> Floats:
-        spectra = windows @ self._basis
+        spectra = (windows.astype(np.float32) @ self._basis).astype(float)
         return np.asarray(np.sqrt((spectra * spectra).sum(axis=2)))
 
     def describe(self, windows: Floats) -> Described:
-        spectra = windows @ self._basis
+        single = windows.astype(np.float32) @ self._basis
+        spectra = single.astype(float)
         count, channels, _ = spectra.shape
-        covariance = spectra @ spectra.transpose(0, 2, 1)
+        # Each channel's cosine parts, then its sine parts: one product gives both covariance and phase.
+        parts = spectra.reshape(count, 2 * channels, -1)
+        products = parts @ parts.transpose(0, 2, 1)
+        covariance, ahead = products[:, ::2, ::2] + products[:, 1::2, 1::2], products[:, ::2, 1::2]
         power = covariance.diagonal(axis1=1, axis2=2)
         spread = np.sqrt(power + 1)
         scale = spread[:, :, None] * spread[:, None]
@@ -100,9 +105,8 @@ class RawFeatures:
         else:
             shape = covariance / scale
             shape[:, range(channels), range(channels)] = np.log(power + 1)
-        ahead = spectra[:, :, : self._half] @ spectra[:, :, self._half :].transpose(0, 2, 1)
         phase = (ahead - ahead.transpose(0, 2, 1)) / scale
-        length = np.abs(spectra @ self._slopes).sum(axis=2)
+        length = np.abs(single @ self._slopes).sum(axis=2).astype(float)
         rows = (
             shape.reshape(count, -1).take(self._pairs, axis=1) * self._pair_weights,
             phase.reshape(count, -1).take(self._pairs[1:], axis=1) * 2,

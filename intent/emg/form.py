@@ -1,6 +1,7 @@
 """What kind of signal a device gives, and how to bring it to a common scale."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,8 +44,15 @@ class Form(Stored):
 
     def prepared(self, windows: Floats) -> Floats:
         """Return (windows, channels, samples) on the common scale."""
-        scaled = (windows - self.baseline[:, None]) * self.gains[:, None]
-        return scaled if self.gains.all() else np.where(self.gains[:, None] > 0, scaled, 0.0)
+        scaled = windows - self.baseline[:, None]
+        scaled *= self.gains[:, None]
+        if self._dead:
+            scaled[:, self._dead] = 0.0  # They may hold NaN.
+        return scaled
+
+    @cached_property
+    def _dead(self) -> list[int]:
+        return [channel for channel, gain in enumerate(self.gains.tolist()) if not gain]
 
 
 def find_form(windows: Floats, rate_hz: float, alive: Bools) -> Form:

@@ -13,8 +13,10 @@ _NOISIER = 4.0
 
 def readable(values: Floats) -> Floats:
     """Turn infinite and absurd samples into NaN, which arithmetic carries quietly."""
-    sane = np.abs(values) < _LARGEST_VALUE
-    return values if sane.all() else np.where(sane, values, np.nan)
+    sizes = np.abs(values)
+    return (
+        values if sizes.max(initial=0) < _LARGEST_VALUE else np.where(sizes < _LARGEST_VALUE, values, np.nan)
+    )
 
 
 def alive_channels(windows: Floats) -> Bools:

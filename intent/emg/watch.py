@@ -13,6 +13,8 @@ from intent.messages import Signal
 
 _RAILED_SHARE = 0.4
 """Of a window's samples, at its very top or bottom."""
+_LOOKED_AT = 50
+"""About this many of a window's samples are enough to tell."""
 _BEYOND_ANY_EFFORT = 12.0
 """Times the calibration's greatest size."""
 _LEAST_LONE = 6.0
@@ -143,6 +145,7 @@ class Watch:
         wide = [swing > usual for swing, usual in zip(swings, self._wide_swing, strict=True)]
         if not any(wide):
             return False
+        window = window[:, :: 1 + window.shape[1] // _LOOKED_AT]
         at_rail = ((window == high[:, None]) | (window == low[:, None])).sum(axis=1).tolist()
         # A window's own top and bottom are two samples, which is a large share of a slow device's window.
         many = _RAILED_SHARE * window.shape[1] + 2
