@@ -29,6 +29,10 @@ def _do(console: "ConsolePipe", folder: Path) -> None:
         console.tell(windowed=not visit.headless)
         if job.kind == "calibration":
             calibrate_patient(visit, job.manner, job.movements)
+        elif job.kind == "range":
+            from game.play.patient_range import measure_patient_range
+
+            measure_patient_range(visit)
         else:
             console.tell(session=visit.session_id)
             if job.level:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from game.range_of_motion.result import RangeOfMotion
 from game.records.database import Database
 from game.records.json_columns import Id, JsonColumn, Moment
+from intent.camera.methods import ERROR_DEG
 from intent.hand.joints import JOINTS, Side
 
 
@@ -22,6 +24,12 @@ class RangeRecord:
     def __post_init__(self) -> None:
         if not set(self.least_deg) == set(self.greatest_deg) <= set(JOINTS):
             raise ValueError("each joint needs a least and a greatest angle")
+        if self.method not in ERROR_DEG:
+            raise ValueError("there is no such method")
+
+    @property
+    def result(self) -> RangeOfMotion:
+        return RangeOfMotion(self.hand, self.method, self.least_deg, self.greatest_deg)
 
 
 _RANGE = JsonColumn(RangeRecord)
