@@ -68,6 +68,13 @@ def running(command: list[str], **options):
             process.send_signal(signal.SIGINT)
 
 
+@contextmanager
+def virtual_display():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+    with running(command, stderr=subprocess.DEVNULL) as server:
+        yield f":{server.stdout.readline().strip()}"
+
+
 def exchange(udp: socket.socket, packets: list[bytes], emg_port: int, control_port: int, game):
     """Return when each packet was sent, each pose's arrival and stamp, and the game's memory each second."""
     sent_s, poses, memory_mb = [], [], []
@@ -112,7 +119,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         loopback_socket() as udp,
-        running(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]) as xvfb,
+        virtual_display() as display,
     ):
         udp.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMPNS, 1)
         level, model = Path(folder, "long.toml"), Path(folder, "arm.model")
@@ -120,7 +127,7 @@ def main() -> None:
         save_model(calibrate_simulated(Setup(simulated), MOVEMENTS), model)
         words = [f"--input={text}" for text in (f"emg:osc/{emg_port}", *args.others)]
         words += [f"--model={model}", f"--osc={udp.getsockname()[1]}", f"--control={control_port}"]
-        environment = os.environ | {"DISPLAY": f":{xvfb.stdout.readline().strip()}"}
+        environment = os.environ | {"DISPLAY": display}
         with running([sys.executable, "-m", "game", "play", str(level), *words], env=environment) as game:
             sent_s, poses, memory_mb = exchange(
                 udp, packets, emg_port, control_port, psutil.Process(game.pid)

@@ -17,7 +17,7 @@ from intent.calibration.trainer import Manner, Trainer
 from intent.errors import UserError
 from intent.hand.movements import REST, pose_of
 from intent.learning.model import Model
-from intent.messages import Command, Control, Event, Prompt, Status
+from intent.messages import TOGGLE_PAUSE, Command, Control, Event, Prompt, Status
 
 _MOVING_S = 0.4
 _TAUGHT_CYCLE_S = 4.0
@@ -135,7 +135,7 @@ class GuidedCalibration:
             self._halt(hide=action == "stop")
         elif self._menu:
             carrying_on = action == "start" or (
-                action == "pause" and self._carry_on in self._choices.values()
+                command == TOGGLE_PAUSE and self._carry_on in self._choices.values()
             )
             chosen = 0 if carrying_on else self._menu.press(command)
             if chosen is not None:

@@ -110,6 +110,9 @@ class Command:
     value: int | str | None = None
 
 
+TOGGLE_PAUSE = Command("pause", "toggle")
+"""The pause key, which also resumes. A plain `pause` never does, however often it is sent."""
+
 EventKind = Literal[
     "level", "target", "repetition", "score", "pause", "resume", "stop", "prompt", "calibrated", "refused"
 ]

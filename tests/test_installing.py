@@ -102,4 +102,6 @@ def test_the_launcher_sets_up_and_leaves_a_shortcut(download, uv, tmp_path):
     entry = dict(
         line.split("=", 1) for line in (home / "Desktop/mirrorhand.desktop").read_text().splitlines()[1:]
     )
-    assert "match" in run(*entry["Exec"].split(), "levels", folder=entry["Path"], UV_OFFLINE="1", **settings)
+    assert "match" in run(
+        *entry["Exec"].replace("%f", "levels").split(), folder=entry["Path"], UV_OFFLINE="1", **settings
+    )

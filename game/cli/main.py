@@ -44,6 +44,8 @@ def main() -> None:
     # The matrices here are small: more threads only spin, and take the core that drawing needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] or ["console"]
+    if words[0].casefold().endswith(".mirrorhand"):  # A programme file, dropped on the launcher.
+        words.insert(0, "session")
     try:
         build_app((words[0],) if words[0] in COMMANDS else COMMANDS)(words, prog_name="mirrorhand")
     except UserError as error:

@@ -16,7 +16,7 @@ from game.exercises.signal_watch import notice_for
 from game.scene import Appearance, Hud, Scene, Sound
 from game.words import text
 from intent.calibration.cues import Labels
-from intent.messages import Action, Command, Control, Event, EventKind, Prompt
+from intent.messages import TOGGLE_PAUSE, Action, Command, Control, Event, EventKind, Prompt
 
 Screen = Literal["intro", "playing", "paused", "result", "closed"]
 
@@ -185,7 +185,7 @@ class LevelRun:
 
     def _obey_in_pause(self, command: Command, menu: Menu) -> None:
         chosen = menu.press(command)
-        if chosen is not None or command.action in ("pause", "start"):
+        if chosen is not None or command.action == "start" or command == TOGGLE_PAUSE:
             self._screen = "playing"
         if chosen is not None:
             self._obey(Command(panels.pause_actions(self.course)[chosen]))

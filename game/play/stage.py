@@ -17,7 +17,6 @@ from intent.engine.inputs import kind_and_place
 from intent.engine.link import Link, Setup
 from intent.engine.offline import is_recording, with_simulation_calibrated
 from intent.engine.process import EngineProcess
-from intent.errors import UserError
 
 if TYPE_CHECKING:
     from game.render.view import View

@@ -10,7 +10,7 @@ from game.play.steering import Steering, keys_line
 from game.render.view import View
 from game.scene import Scene
 from intent.engine.link import Link
-from intent.messages import Action, Command
+from intent.messages import TOGGLE_PAUSE, Action, Command
 
 _ACTIONS: dict[int, Action] = {
     pygame.K_SPACE: "switch",
@@ -21,7 +21,6 @@ _ACTIONS: dict[int, Action] = {
     pygame.K_TAB: "next",
     pygame.K_LEFT: "previous",
     pygame.K_UP: "previous",
-    pygame.K_p: "pause",
     pygame.K_ESCAPE: "stop",
     pygame.K_s: "skip",
     pygame.K_c: "recentre",
@@ -72,6 +71,8 @@ class Window:
         panel = self._scene.hud.panel
         if event.key == pygame.K_F11:
             self._view.toggle_full_screen()
+        elif event.key == pygame.K_p:
+            return TOGGLE_PAUSE
         elif event.unicode.isdecimal() and panel:
             # A digit picks the option that shows it, as on a pain scale, or else counts from 1.
             shown = event.unicode in panel.options

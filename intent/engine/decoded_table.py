@@ -1,6 +1,8 @@
 """The decoded file: one row for each reading of a recording."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -21,22 +23,29 @@ _OWN_COLUMNS = ("file", "time_s", "movement", "confidence", "signal", *JOINTS)
 _UNKNOWN_POSE = np.full(len(JOINTS), np.nan)
 
 
-def write_decoded(setup: Setup, path: Path, progress: Progress) -> int:
-    """Decode the setup's one recording into a CSV file, and return the count of rows."""
+@dataclass
+class Tally:
+    rows: int = 0
+    faults: Counter[str] = field(default_factory=Counter)
+    """The rows whose signal was not `ok`, by the input's advice at about that time."""
+
+
+def write_decoded(setup: Setup, path: Path, progress: Progress) -> Tally:
+    """Decode the setup's one recording into a CSV file."""
     kind, where = kind_and_place(setup.inputs[0])
     section = setup.model.sections.get(kind)
     labels = section.labels if section else ()
-    rows = 0
+    tally = Tally()
     with table_writer(path) as write:
-        for batch in decode_recording(setup, progress):
+        for batch in decode_recording(setup, progress, tally.faults):
             if batch:
                 write(_columns(batch, labels, setup.model, by_model=kind != "camera"))
-                rows += len(batch)
-        if not rows:
+                tally.rows += len(batch)
+        if not tally.rows:
             raise UserError(
                 f"{Path(where).name} is too short to decode. Use a recording of a second or more."
             )
-    return rows
+    return tally
 
 
 def _columns(

@@ -14,10 +14,11 @@ from intent.engine.inputs import SILENT_S, Input, VideoInput, kind_and_place, op
 from intent.engine.link import Setup
 from intent.engine.training import Training
 from intent.errors import UserError
+from intent.hand.movements import parts_of
 from intent.learning.model import Model
 from intent.messages import Command, Control, Event, Intent, Prompt, Status
 from intent.osc.control import ControlListener
-from intent.osc.sending import Sender
+from intent.osc.sending import Sender, refuse_own_stream
 from intent.simulation.person import SimulatedPerson
 from intent.sources.source import Frame, Source
 
@@ -42,6 +43,7 @@ class Engine:
             if setup.osc:
                 self._sender = Sender(setup.osc, setup.protocol, setup.options.side)
                 stack.callback(self._sender.close)
+                refuse_own_stream(self._sender.destinations, setup.inputs, setup.control)
             if setup.control:
                 self._listener = ControlListener(setup.control, setup.control_from)
                 stack.callback(self._listener.close)
@@ -93,15 +95,25 @@ class Engine:
             if isinstance(source, VideoInput):
                 source.go_real_time()
 
+    def _drivers(self) -> list[tuple[Input, Witness]]:
+        """The inputs that are ready and whose effort counts."""
+        pairs = list(zip(self.inputs, self.fusion.witnesses, strict=True))
+        stump_side = [(source, witness) for source, witness in pairs if not witness.intact_side]
+        return [(source, witness) for source, witness in stump_side or pairs if source.decoder]
+
     @property
     def movements(self) -> frozenset[str]:
-        ready = [
-            each for each, source in zip(self.fusion.witnesses, self.inputs, strict=True) if source.decoder
-        ]
-        stump_side = any(not each.intact_side for each in self.fusion.witnesses)
-        return frozenset().union(
-            *(w.interpreter.working for w in ready if not (stump_side and w.intact_side))
-        )
+        return frozenset().union(*(witness.interpreter.working for _, witness in self._drivers()))
+
+    def can_combine(self, movement: str) -> bool:
+        for source, witness in self._drivers():
+            section = self.model.sections.get(source.kind_name)
+            if section and source.kind.one_at_a_time(section):
+                if movement in map(self.model.movement_of, section.check.working):
+                    return True
+            elif witness.interpreter.working.issuperset(parts_of(movement)):
+                return True
+        return False
 
     @property
     def finished(self) -> bool:

@@ -53,6 +53,9 @@ class Link(Trainer, Protocol):
     def live(self) -> bool:
         """A device or camera is among the inputs, so time cannot be hurried."""
 
+    def can_combine(self, movement: str) -> bool:
+        """Whether the parts of a combined movement, such as `close+pronation`, can be made at once."""
+
     def begin(self, clock_s: float) -> None:
         """For a run in real time, tie `start_s` to this reading of `time.perf_counter`."""
 

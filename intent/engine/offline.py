@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import cast
@@ -49,10 +50,18 @@ def _batches(source: Input, progress: Progress) -> Iterator[Sequence[Reading]]:
         progress(source.source.progress)
 
 
-def decode_recording(setup: Setup, progress: Progress = _unwatched) -> Iterator[list[tuple[Reading, Intent]]]:
-    """Yield, batch by batch, each reading of one recording with the intent that it gives."""
+def decode_recording(
+    setup: Setup, progress: Progress = _unwatched, faults: Counter[str] | None = None
+) -> Iterator[list[tuple[Reading, Intent]]]:
+    """Yield, batch by batch, each reading of one recording with the intent that it gives.
+
+    `faults` counts the readings whose signal is not `ok`, by the input's advice at about that time.
+    """
     with Engine(setup) as engine:
-        for readings in _batches(engine.inputs[0], progress):
+        source = engine.inputs[0]
+        for readings in _batches(source, progress):
+            if faults is not None and (count := sum(reading.signal != "ok" for reading in readings)):
+                faults[source.status(engine.start_s).advice] += count
             yield [(reading, engine.fusion.hear(0, reading, reading.time_s)) for reading in readings]
 
 

@@ -200,6 +200,9 @@ class EngineProcess:
     def finished(self) -> bool:
         return self._news.finished
 
+    def can_combine(self, movement: str) -> bool:
+        return bool(self._ask("can_combine", movement))
+
     def begin(self, clock_s: float) -> None:
         self._tell("begin", clock_s)
 

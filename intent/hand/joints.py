@@ -64,6 +64,10 @@ GREATEST_DEG = _read_only([span.greatest_deg for span in _RANGES.values()])
 REST_POSE = _read_only([span.rest_deg for span in _RANGES.values()])
 
 
+def other_side(side: Side) -> Side:
+    return "left" if side == "right" else "right"
+
+
 def within_limits(pose: Pose) -> Pose:
     """Clip a pose, or (n, 24) poses, to the anatomical limits."""
     return np.minimum(np.maximum(pose, LEAST_DEG), GREATEST_DEG)

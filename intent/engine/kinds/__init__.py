@@ -49,6 +49,8 @@ class Kind(Generic[Item]):
     evaluate: Callable[[Sequence[str], Cues | None, Options, Path | None], Mapping[str, Any]] | None = None
     """Cross-validates recordings, draws plots in the folder, and returns JSON-ready figures."""
     needs_model: bool = False
+    one_at_a_time: Callable[[Section], bool] = lambda _section: False
+    """The decoder picks one label, so it makes only the combined movements that it was calibrated on."""
     video: bool = False
     """Items are `Frame`s. Live, such an input is decoded in a thread of its own."""
 

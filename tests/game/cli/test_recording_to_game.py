@@ -88,6 +88,14 @@ def test_following_a_recording_scores_what_was_decoded_and_not_the_labels(mirror
         assert (result["level"], result["trials"], result["completed"]) == ("follow", 4, completed)
 
 
+def test_a_sensor_that_dies_part_way_is_reported(mirrorhand, folder):
+    lines = (folder / "arm.csv").read_text().splitlines()
+    flat = [f"{line.partition(',')[0]},{'0,' * 8}rest" for line in lines[15_000:]]
+    (folder / "dying.csv").write_text("\n".join(lines[:15_000] + flat))
+    done = mirrorhand("decode", "emg:dying.csv", "--model", "arm.model", "-o", "out.csv")
+    assert "poor or lost in 44% of them. No signal." in done.stderr
+
+
 FAULTY = {
     "empty": lambda text: "",
     "header only": lambda text: text.partition("\n")[0] + "\n",

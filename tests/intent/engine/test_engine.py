@@ -39,6 +39,13 @@ def test_keys_steer_the_hand_whatever_is_prompted(source):
         assert steps(engine, 0, 2)[-1].movement == "open"
 
 
+def test_a_classifier_combines_only_what_it_was_calibrated_on():
+    with Engine(Setup(("sim",), simulated_model())) as engine:
+        assert not engine.can_combine("close+wrist_flexion")
+    with Engine(Setup(("keys",))) as engine:
+        assert engine.can_combine("close+wrist_flexion")
+
+
 def test_a_recording_gives_the_same_intents_however_it_is_stepped(tmp_path):
     setup = Setup(
         (f"emg:{write_recording(tmp_path / 'arm.csv', ('close',), 1, start_s=500)}",), simulated_model()
