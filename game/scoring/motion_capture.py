@@ -15,11 +15,11 @@ from intent.tables.input_files import check_fits_in_memory
 from intent.tables.reading import Table, read_section
 
 _NOT_AN_ANGLE = re.compile(
-    r"_t[xyz]$|trans[_ ]?[xyz123]$|translation|force|moment|torque|activation|fiber|/speed$|_u$",
+    r"(^|_)t_?[xyz]$|trans[_ ]?[xyz123]$|translation|force|moment|torque|activation|fiber|/speed$|_u$",
     re.IGNORECASE,
 )
 _OTHER_RESULTS = re.compile(
-    r"force|activation|control|speed|velocit|accel|marker|power|length", re.IGNORECASE
+    r"force|activation|control|speed|velocit|accel|marker|power|length|position", re.IGNORECASE
 )
 _VICON_TITLES = ("devices", "joints", "modeloutputs", "segments", "trajectories", "events")
 
@@ -63,6 +63,8 @@ def read_vicon(path: Path) -> Recording:
     for table in filter(None, (read_section(path, title) for title in ("Model Outputs", "Joints"))):
         units = {name: unit.lower() for name, unit in table.layout.units.items()}
         names = [name for name in table.names if units.get(name) in ("deg", "rad", "°")]
+        # Plug-in Gait also says how each bone lies in the room, which tells where the person stood.
+        names = [name for name in names if "Angle" in name] or names
         frame, rate = table.find("frame"), re.search(r"[1-9]\d*(\.\d+)?", " ".join(table.preamble))
         if names and frame and rate:
             angles = [table.numbers(name) * (180 / np.pi if units[name] == "rad" else 1) for name in names]
@@ -114,7 +116,11 @@ def _recording(file: str, time_s: Floats, names: list[str], angles_deg: Floats) 
     if len(set(joints)) < len(joints):
         raise UserError(f"{file} has the same joint twice. Export one person's angles to each file.")
     # A model that fails to fit a frame can write any number there.
-    return Recording(time_s, joints, np.where(np.abs(angles_deg) <= LARGEST_ANGLE_DEG, angles_deg, np.nan))
+    angles_deg = np.where(np.abs(angles_deg) <= LARGEST_ANGLE_DEG, angles_deg, np.nan)
+    # The cameras often run for longer than the person was modelled.
+    modelled = np.flatnonzero(~np.isnan(angles_deg).all(axis=1))
+    frames = slice(modelled[0], modelled[-1] + 1) if len(modelled) else slice(None)
+    return Recording(time_s[frames], joints, angles_deg[frames])
 
 
 def _only_markers(file: str) -> UserError:

@@ -11,19 +11,20 @@ from game.scoring.motion_capture import is_vicon_export, read_c3d, read_opensim,
 from game.scoring.trial import Trial
 from game.scoring.trial_table import UNNAMED_TASK, trials_in
 from intent.errors import UserError
-from intent.tables.cells import letters
+from intent.tables.cells import letters, tidy
 from intent.tables.input_files import check_is_file
 from intent.tables.reading import read_table
 from intent.tables.writing import table_writer
 
-SUFFIXES = (".csv", ".tsv", ".mot", ".sto", ".c3d")
+SUFFIXES = (".mot", ".csv", ".tsv", ".c3d", ".sto")
+"""Of files that differ only in this, the first is read."""
 MOST_FILES = 20_000
 MOST_JOINTS = 500
 
 
 def read_trials(path: Path) -> list[Trial]:
     """Return the trials in a file, or in a folder laid out as PERSON/TASK/TRIAL, PERSON/TRIAL or PERSON."""
-    trials = _read_folder(path) if path.is_dir() else _read_file(path, path.stem, UNNAMED_TASK, "1")
+    trials = _read_folder(path) if path.is_dir() else _read_file(path, tidy(path.stem), UNNAMED_TASK, "1")
     if len({joint for trial in trials for joint in trial.joints}) > MOST_JOINTS:
         raise UserError(f"{path.name} has more than {MOST_JOINTS} angles. Keep the ones that matter.")
     timed = [trial.time_s for trial in trials if len(trial.time_s) >= FEWEST_SAMPLES]
@@ -83,11 +84,17 @@ def _read_folder(folder: Path) -> list[Trial]:
             raise UserError(f"{folder} holds more than {MOST_FILES} recordings. Choose a smaller folder.")
     if not files:
         raise UserError(f"{folder} holds no CSV, MOT, STO or C3D file. Choose another folder.")
-    for path in sorted(files):
-        person, *below = path.relative_to(folder).with_suffix("").parts
+    # Vicon keeps a trial's C3D beside its export. Read twice, it would count twice.
+    one_of_each = {path.with_suffix(""): path for path in sorted(files, key=_preference, reverse=True)}
+    for path in sorted(one_of_each.values()):
+        person, *below = map(tidy, path.relative_to(folder).with_suffix("").parts)
         task = below.pop(0) if len(below) > 1 else UNNAMED_TASK
         trials += _read_file(path, person, task, "/".join(below) or "1")
     return trials
+
+
+def _preference(path: Path) -> int:
+    return SUFFIXES.index(path.suffix.lower())
 
 
 def _read_file(path: Path, person: str, task: str, trial: str) -> list[Trial]:

@@ -9,7 +9,7 @@ from game.scoring.trial import Measurement, Trial
 from intent.arrays import Floats, Ints, Texts
 from intent.errors import UserError
 from intent.hand.joints import JOINTS
-from intent.sources.time_column import find_time_column
+from intent.sources.time_column import needed_time_column
 from intent.tables.reading import Table
 
 UNNAMED_TASK = "movement"
@@ -31,14 +31,8 @@ def joint_name(heading: str) -> str:
 
 def trials_in(table: Table, person: str, task: str, trial: str) -> list[Trial]:
     """Return the trials in the order they first appear. The three names stand in for absent columns."""
-    time = find_time_column(table)
-    if time is None:
-        raise UserError(
-            f"{table.file} has no time_s column. It needs person, task, trial, time_s and the joint angles."
-        )
-    time_s = time.seconds(table)
-    if np.isnan(time_s).any():
-        raise table.error_at(int(np.isnan(time_s).argmax()), time.name, "is not a time. Fill it in")
+    time = needed_time_column(table, "It needs person, task, trial, time_s and the joint angles.")
+    time_s = time.unbroken_seconds(table)
     label_columns = [table.find(*spellings) for spellings in _LABEL_SPELLINGS]
     labels = [
         _labels(table, column) if column else np.full(len(table), default)
@@ -64,8 +58,7 @@ def trials_in(table: Table, person: str, task: str, trial: str) -> list[Trial]:
 
 def _labels(table: Table, column: str) -> Texts:
     labels = table.text(column)
-    if (labels == "").any():
-        raise table.error_at(int((labels == "").argmax()), column, "needs a name. Fill it in on every row")
+    table.refuse(column, labels == "", "needs a name. Fill it in on every row")
     return labels
 
 
@@ -93,10 +86,8 @@ def _angles(table: Table, taken: set[str | None]) -> tuple[tuple[str, ...], Floa
             continue  # Notes and other words beside the angles.
         if joint in columns or heading.removesuffix(" (2)") in set(table.names) - {heading}:
             raise UserError(f"{table.file} has two columns for the same joint: {heading}. Remove one.")
-        if (wild := np.abs(values) > LARGEST_ANGLE_DEG).any():
-            raise table.error_at(
-                int(wild.argmax()), heading, "is not an angle. Correct it, or empty the cell"
-            )
+        wild = np.abs(values) > LARGEST_ANGLE_DEG
+        table.refuse(heading, wild, "is not an angle. Correct it, or empty the cell")
         stated = _UNIT.search(f"{heading} {table.layout.units.get(heading, '')}".strip())
         unit = (stated[1] or stated[2]).lower() if stated else ""
         units.add(unit)

@@ -8,11 +8,12 @@ import numpy as np
 from intent.arrays import Floats
 from intent.errors import UserError
 from intent.sources.emg_limits import check_channel_count
-from intent.tables.cells import letters
+from intent.tables.cells import letters, words
 
 _NOT_MUSCLE = re.compile(
-    r"\b(acc|accel\w*|gyr|gyro\w*|mag|magn|magnet\w+|imu|quat\w*|orientation|euler|roll|pitch|yaw|[agmq]?[xyz]"
-    r"|qw|time|timestamps?|date|clock|millis|micros|samples?|counter|count|frames?|pack(et|age)s?|seq|sequence"
+    r"\b((acc|gyr|mag|magn|ori|rot|pos|[agmq])?[xyz]|accel\w*|acc|gyro\w*|gyr|mag|magn|magnet\w+|imu|quat\w*"
+    r"|orientation|euler|roll|pitch|yaw|q?w|target|condition|task|state|phase|group|block|run|age|ts"
+    r"|movement|gesture|cue|restimulus|rerepetition|reps|time|timestamps?|date|clock|millis|micros|samples?|counter|count|frames?|pack(et|age)s?|seq|sequence"
     r"|markers?|trig|triggers?|events?|status|sync|annotations?|batt|battery|rssi|temp|temperature|digital"
     r"|other|unused|not used|impedance|resistance|labels?|class|stimulus|rep|repetition|trial|session|subject"
     r"|person|participant|patient|id|idx|unnamed|force|torque|angle|glove|ecg|ekg|eog|ppg|eda|notes?|aux"
@@ -21,23 +22,20 @@ _NOT_MUSCLE = re.compile(
 _SAYS_MUSCLE = re.compile(r"emg|exg")
 _SAYS_CHANNEL = re.compile(r"(ch|chan|channel|electrode)( [mμu]?v)?")
 _RANGE = re.compile(r"(\d{1,6})(?:\s*[-–]\s*(\d{1,6}))?")
+_FEWEST_TICKS = 100
 _NUMBERED = re.compile(r"(\D*)(\d{1,6})")
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
 def named_as_muscles(names: Sequence[str]) -> list[int]:
     """Return the places of the channels called EMG or, if there are none, of those called `ch1` and so on."""
-    words = [_words(name) for name in names]
+    spoken = [words(name) for name in names]
     # `Sample EMG 1` is a muscle, but not Delsys' `Trigno EMG sensor 1: Acc 1.X`.
     said = [
         place
-        for place, text in enumerate(words)
+        for place, text in enumerate(spoken)
         if _SAYS_MUSCLE.search(text) and not _NOT_MUSCLE.search(_SAYS_MUSCLE.split(text)[-1])
     ]
-    places = said or [place for place, text in enumerate(words) if _SAYS_CHANNEL.fullmatch(text)]
+    places = said or [place for place, text in enumerate(spoken) if _SAYS_CHANNEL.fullmatch(text)]
     # Round an armband, `ch2` lies beside `ch1` wherever a spreadsheet has sorted it to.
     parts = {place: match for place in places if (match := _NUMBERED.fullmatch(letters(names[place])))}
     if len(parts) == len(places) and len({match[1] for match in parts.values()}) == 1:
@@ -46,12 +44,20 @@ def named_as_muscles(names: Sequence[str]) -> list[int]:
 
 
 def may_be_muscle(name: str) -> bool:
-    return not _NOT_MUSCLE.search(_words(name))
+    return not _NOT_MUSCLE.search(words(name))
 
 
 def muscles_by_name(names: Sequence[str]) -> list[int]:
     """Return the places of the channels named as muscles or, if there are none, of all that may be."""
     return named_as_muscles(names) or [place for place, name in enumerate(names) if may_be_muscle(name)]
+
+
+def ticks(values: Floats) -> bool:
+    """Say whether a column counts so evenly that no name can make it a muscle, not even an envelope."""
+    steps = np.diff(values[~np.isnan(values)])
+    if len(steps) < _FEWEST_TICKS or (step := np.median(steps)) <= 0:
+        return False
+    return bool(np.mean(abs(steps - step) < 0.02 * step) > 0.9)
 
 
 def numbered_channels(count: int) -> list[str]:

@@ -13,39 +13,58 @@ from intent.calibration.cues import Amounts, Cues, Labels
 from intent.errors import UserError
 from intent.hand.movements import REST
 from intent.hand.spellings import movement_named
-from intent.sources.time_column import find_time_column, first_row_back_in_time
+from intent.sources.time_column import TimeColumn, needed_time_column, refuse_going_back
 from intent.tables.cells import MOST_LETTERS, NUMBER, letters, tidy
 from intent.tables.reading import Table, read_table
 
 LABEL_SPELLINGS = ("label", "labels", "movement", "gesture", "class", "restimulus", "stimulus", "cue")
 REPETITION_SPELLINGS = ("rep", "repetition", "rerepetition", "reps")
 MOST_LABELS = 500
+_ROUNDING_S = 1e-6
 
-_ROW_NUMBERS = re.compile(r"column 1|Unnamed: 0")  # As pandas and R save them.
+# The first two are row numbers, as pandas and R save them.
+_BOOKKEEPING = re.compile(r"column 1|Unnamed: 0|trial|frame|sample|row|duration.*", re.IGNORECASE)
+_DURATION = re.compile(r"(duration|end|stop|offset)(?:time)?(s|secs?|seconds|ms)?")
 
 
 def read_cues(path: Path) -> Cues:
     """Return a cue file's labels or, if it has no `label` column, its columns of numbers."""
     table = read_table(path)
-    time = find_time_column(table)
-    if time is None:
-        raise UserError(f"{path.name} has no time_s column. Add one, with each cue's time in seconds.")
-    time_s = time.seconds(table)
-    if np.isnan(time_s).any():
-        raise table.error_at(int(np.isnan(time_s).argmax()), time.name, "is not a time. Fill it in")
-    if (row := first_row_back_in_time(time_s)) is not None:
-        raise table.error_at(row, time.name, "is earlier than the row above. Sort the rows by time")
-    if label := table.find(*LABEL_SPELLINGS):
-        labels = labels_from([label_changes(table, label, time_s)], path.name)
-        if not labels.names:
+    time = needed_time_column(table, "Add one, with each cue's time in seconds.")
+    time_s = time.unbroken_seconds(table)
+    refuse_going_back(table, time.name, time_s)
+    if label := table.find(*LABEL_SPELLINGS, "trial_type"):
+        labels: Labels | None
+        if (lasts_s := _durations_s(table, time, time_s)) is None:
+            labels = labels_from([label_changes(table, label, time_s)], path.name)
+        else:
+            events = list(zip(time_s.tolist(), lasts_s.tolist(), table.text(label).tolist(), strict=True))
+            labels = labels_between(events, time_s[0], path.name)
+        if labels is None or not labels.names:
             raise UserError(f"The {label} column of {path.name} is empty. Name a movement in each row.")
         return labels
     others = (time.name, table.find(*REPETITION_SPELLINGS))
-    named = [name for name in table.names if name not in others and not _ROW_NUMBERS.fullmatch(name)]
+    named = [name for name in table.names if name not in others and not _BOOKKEEPING.fullmatch(name)]
     names = tuple(name for name in named if table.holds_numbers(name))
     if not names:
         raise UserError(f"{path.name} has no label column and no column of numbers to predict. Add one.")
     return Amounts(time_s, names, np.column_stack([table.numbers(name) for name in names]))
+
+
+def _durations_s(table: Table, time: TimeColumn, time_s: Floats) -> Floats | None:
+    """Return how long each cue lasts, or 0 for an instant, if a column gives its duration or its end."""
+    for name in table.names:
+        if match := _DURATION.fullmatch(letters(name)):
+            if table.holds_clock_times(name):
+                seconds = table.clock_times(name)
+            else:
+                seconds = table.numbers(name) / (
+                    (1e3 if match[2] == "ms" else 1) if match[2] else time.per_second
+                )
+            lasts_s = np.nan_to_num(seconds if match[1] == "duration" else seconds - time_s)
+            table.refuse(name, lasts_s < 0, "ends the cue before it begins. Correct it")
+            return lasts_s
+    return None
 
 
 def label_changes(table: Table, label: str, time_s: Floats) -> Labels:
@@ -84,7 +103,7 @@ def labels_between(
     for at_s, for_s, text in events:
         if timed and not for_s:
             continue  # Beside timed events, an instant is a note such as "Recording starts".
-        if rows[-1][0] >= at_s:
+        if rows[-1][0] >= at_s - _ROUNDING_S:
             rows.pop()
         rows += [(at_s, text), (at_s + for_s, outside)] if for_s else [(at_s, text)]
     time_s, texts = zip(*rows, strict=True)

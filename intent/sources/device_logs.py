@@ -23,7 +23,7 @@ def with_device_names(table: Table) -> Table:
     """Return a headerless table with its channels, time and labels named as in our own files."""
     columns = {name: table.numbers(name) for name in table.names if table.holds_numbers(name)}
     clocks = [name for name, values in columns.items() if _is_clock(values)]
-    names = dict.fromkeys(clocks[:1], "time")
+    names = dict.fromkeys([*clocks, *filter(table.holds_clock_times, table.names)][:1], "time")
     muscles = [name for name, values in columns.items() if name not in clocks and not counts_up(values)]
     preamble = table.preamble
     if any("OpenBCI" in line for line in preamble):

@@ -14,7 +14,7 @@ from intent.sources.cue_files import changes, label_changes, labels_from
 from intent.sources.emg_columns import EmgColumns, find_emg_columns
 from intent.sources.recording import Batches, EmgRecording
 from intent.sources.source import Samples
-from intent.sources.time_column import first_row_back_in_time
+from intent.sources.time_column import refuse_going_back
 from intent.sources.timestamps import LONGEST_BURST_S, EvenClock
 from intent.tables.reading import Table, read_batches
 
@@ -37,6 +37,7 @@ def _cues(path: Path, columns: EmgColumns) -> Cues | None:
     tables = _timed_tables(path, columns)
     if columns.label:
         labels = labels_from((label_changes(table, columns.label, at_s) for table, at_s in tables), path.name)
+        labels = _held_if_only_marked(labels, columns.rate_hz)
     elif columns.marker:
         labels = labels_from((_markers(table, columns.marker, at_s) for table, at_s in tables), path.name)
     else:
@@ -45,6 +46,16 @@ def _cues(path: Path, columns: EmgColumns) -> Cues | None:
         # In a device's log, as in the public Myo sets, class 0 is rest.
         labels = replace(labels, labels=np.where(labels.labels == "0", REST, labels.labels))
     return labels if labels.names else None
+
+
+def _held_if_only_marked(labels: Labels, rate_hz: float) -> Labels:
+    """A label that is typed only in the row where each movement begins holds until the next."""
+    named = labels.labels != ""
+    lasts_s = np.diff(labels.time_s)[named[:-1]]
+    if not len(lasts_s) or lasts_s.max() > 1.5 / rate_hz:
+        return labels
+    repetitions = None if labels.repetitions is None else labels.repetitions[named]
+    return Labels(labels.time_s[named], labels.labels[named], repetitions)
 
 
 def _markers(table: Table, name: str, time_s: Floats) -> Labels:
@@ -68,12 +79,8 @@ def _timed_tables(path: Path, columns: EmgColumns) -> Iterator[tuple[Table, Floa
             rows += len(table)
             continue
         time_s = columns.time.seconds(table)
-        back = first_row_back_in_time(time_s, latest_s, 0.0 if columns.exact_times else LONGEST_BURST_S)
-        if back is not None:
-            complaint = (
-                "is earlier than the row above. Put the rows in order, or each recording in its own file"
-            )
-            raise table.error_at(back, columns.time.name, complaint)
+        leeway_s = 0.0 if columns.exact_times else LONGEST_BURST_S
+        refuse_going_back(table, columns.time.name, time_s, latest_s, leeway_s)
         so_far_s = np.fmax.accumulate(np.r_[latest_s, time_s])
         latest_s = so_far_s[-1]
         if columns.exact_times:

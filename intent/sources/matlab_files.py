@@ -1,12 +1,14 @@
 """EMG in the MATLAB files of Ninapro and BioPatRec, with their labels."""
 
 import math
+import subprocess
+import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.io
 
 from intent.arrays import Floats, Ints
 from intent.calibration.cues import Labels
@@ -19,11 +21,7 @@ from intent.sources.emg_limits import agreed_rate
 from intent.sources.recording import EmgRecording, in_batches, parsing
 from intent.tables.input_files import check_fits_in_memory
 
-MOST_VALUES = 250_000_000
-"""In one matrix, once unpacked: the file is compressed, so its size says little."""
-
 _BIOPATREC_PAUSE_S = 1.0
-_NINAPRO_VARIABLES = ("emg", "frequency", "exercise", "stimulus", "restimulus", "repetition", "rerepetition")
 # Older Ninapro files do not give their rate: DB1 has 10 Otto Bock electrodes; DB2, DB3 and DB7, 12 by Delsys.
 _NINAPRO_RATE_HZ = {10: 100.0, 12: 2000.0}
 # Exercises A and B of Atzori et al. (2014). Their numbers differ between databases, but not their lengths.
@@ -47,10 +45,11 @@ class _Contents(NamedTuple):
 
 def open_matlab(path: Path, rate_hz: float | None, wanted: Sequence[str]) -> EmgRecording:
     check_fits_in_memory(path)
+    path.open("rb").close()  # So that a lack of permission is not called damage.
     with parsing(path, "a Ninapro or BioPatRec file"):
         variables = _load(path)
-        if "recSession" in variables:
-            contents = _biopatrec(variables["recSession"], path.name, rate_hz)
+        if "tdata" in variables:
+            contents = _biopatrec(variables, path.name, rate_hz)
         elif "emg" in variables:
             contents = _ninapro(variables, path.name, rate_hz)
         else:
@@ -65,15 +64,17 @@ def open_matlab(path: Path, rate_hz: float | None, wanted: Sequence[str]) -> Emg
 
 
 def _load(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        if scipy.io.matlab.matfile_version(file)[0] > 1:
-            raise UserError(f"{path.name} is in MATLAB's 7.3 format. Save it again with the -v7 flag.")
-        if any(math.prod(shape) > MOST_VALUES for _, shape, _ in scipy.io.whosmat(file)):
-            raise UserError(
-                f"{path.name} holds more than {MOST_VALUES:,} values. Split it into smaller files."
-            )
-        wanted = ("recSession", *_NINAPRO_VARIABLES)
-        return dict(scipy.io.loadmat(file, simplify_cells=True, variable_names=wanted))
+    """A damaged file can crash scipy's reader outright, so it runs in a process of its own."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("matlab_unpacking.py")), str(path)]
+    with tempfile.TemporaryFile() as arrays:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=arrays, stderr=subprocess.DEVNULL)
+        if done.returncode:
+            raise ValueError(done.returncode)
+        arrays.seek(0)
+        variables = dict(np.load(arrays))
+    if "refusal" in variables:
+        raise UserError(f"{path.name} {variables['refusal']}")
+    return variables
 
 
 def _biopatrec(session: dict[str, Any], name: str, given_hz: float | None) -> _Contents:

@@ -15,6 +15,7 @@ from intent.arrays import Floats
 from intent.calibration.cues import Cues, Labels, rows_in_force
 from intent.errors import UserError
 from intent.output_files import replacing
+from intent.sources.channels import muscles_by_name, numbered_channels
 from intent.sources.source import EmgSource, Frame, Source
 from intent.sources.timestamps import EvenClock
 from intent.tables.writing import table_writer
@@ -51,6 +52,7 @@ def save_emg(source: EmgSource, path: Path, take: Take) -> str:
     """Write `time_s`, the channels and any labels. A live recording starts at 0. Return what was saved."""
     cues = source.cues()
     clock = EvenClock(source.rate_hz)
+    headings = _headings(source.channels)
     first_s, count = None, 0
     with table_writer(path) as write:
         for runs in _items(source, take):
@@ -59,7 +61,7 @@ def save_emg(source: EmgSource, path: Path, take: Take) -> str:
             first_s = time_s[0] if first_s is None else first_s
             # Live times sway with the link's delays, which would blur the rate that the file shows.
             written_s = clock.times(time_s - first_s) if source.live else time_s
-            channels = dict(zip(source.channels, values.T, strict=True))
+            channels = dict(zip(headings, values.T, strict=True))
             write({"time_s": written_s.round(6), **channels, **_labels(cues, time_s)})
             count += len(time_s)
         if not count:
@@ -112,6 +114,13 @@ def _items(source: Source[Item], take: Take) -> Iterator[Sequence[Item]]:
                 "The signal is lost. Recording goes on when it returns." if lost else "The signal is back."
             )
         take.show_progress(max(source.progress, (now_s - start_s) / take.seconds))
+
+
+def _headings(channels: Sequence[str]) -> Sequence[str]:
+    """Return names under which the file gives back these very channels, in this order."""
+    if muscles_by_name(channels) == list(range(len(channels))):
+        return channels
+    return numbered_channels(len(channels))
 
 
 def _labels(cues: Cues | None, time_s: Floats) -> dict[str, ArrayLike]:

@@ -15,7 +15,7 @@ from intent.sources.source import Samples
 Batches = Generator[tuple[Samples, float], None, None]
 """Runs of samples, each with the share of the file that ends with it."""
 
-_BATCH_ROWS = 16_384
+BATCH_ROWS = 16_384
 
 
 class EmgRecording:
@@ -100,8 +100,8 @@ def damaged(path: Path, kind: str) -> UserError:
 
 def in_batches(time_s: Floats, values: Floats) -> Batches:
     """Yield a recording that is already in memory."""
-    for start in range(0, len(time_s), _BATCH_ROWS):
-        end = min(start + _BATCH_ROWS, len(time_s))
+    for start in range(0, len(time_s), BATCH_ROWS):
+        end = min(start + BATCH_ROWS, len(time_s))
         yield (
             Samples(time_s[start:end], np.array(values[start:end], np.float64, order="C")),
             end / len(time_s),

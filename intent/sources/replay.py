@@ -8,19 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from intent.arrays import Bools, Floats
+from intent.arrays import Floats
 from intent.decoding import Reading
 from intent.errors import UserError
 from intent.hand.joints import JOINTS, REST_POSE, within_limits
 from intent.hand.movements import REST
 from intent.hand.spellings import movement_named
 from intent.messages import Signal
-from intent.sources.time_column import find_time_column, first_row_back_in_time
+from intent.sources.time_column import needed_time_column, refuse_going_back
 from intent.tables.reading import Table, read_batches
 
 _SIGNALS: dict[str, Signal] = {"": "ok", "ok": "ok", "degraded": "degraded", "lost": "lost"}
 _PAUSE_BETWEEN_LAPS_S = 0.02
 _MOST_ROWS_A_READ = 4096
+_ADVICE = "Replay a file made by `mirrorhand decode`."
 
 
 class Replay:
@@ -71,26 +72,12 @@ class Replay:
         before_s = -math.inf
         for table in read_batches(self._path):
             if before_s == -math.inf:
+                time = needed_time_column(table, _ADVICE)
                 self.movements = _effort_columns(table)
-            time_s = _times(table, before_s)
+            time_s = time.unbroken_seconds(table)
+            refuse_going_back(table, time.name, time_s, before_s)
             before_s, self.progress = time_s[-1], table.progress
             yield _readings(table, time_s, self.movements)
-
-
-def _refuse_first(table: Table, name: str, wrong: Bools, complaint: str) -> None:
-    if wrong.any():
-        raise table.error_at(int(wrong.argmax()), name, complaint)
-
-
-def _times(table: Table, before_s: float) -> Floats:
-    column = find_time_column(table)
-    if column is None:
-        raise UserError(f"{table.file} has no time_s column. Replay a file made by `mirrorhand decode`.")
-    time_s = column.seconds(table)
-    _refuse_first(table, column.name, np.isnan(time_s), "is not a time. Fill it in, or delete the row")
-    if (row := first_row_back_in_time(time_s, before_s)) is not None:
-        raise table.error_at(row, column.name, "is earlier than a row above. Sort the rows by time")
-    return time_s
 
 
 def _effort_columns(table: Table) -> tuple[str, ...]:
@@ -98,9 +85,7 @@ def _effort_columns(table: Table) -> tuple[str, ...]:
     named = [name for name in table.names if movement_named(name) not in (None, REST)]
     efforts = tuple(name for name in named if not (np.abs(table.numbers(name) - 0.5) > 0.5).any())
     if not efforts and not any(table.find(joint) for joint in JOINTS):
-        raise UserError(
-            f"{table.file} has no joint angles or movements. Replay a file made by `mirrorhand decode`."
-        )
+        raise UserError(f"{table.file} has no joint angles or movements. {_ADVICE}")
     return efforts
 
 
@@ -114,7 +99,7 @@ def _signals(table: Table) -> list[Signal]:
     if name is None:
         return ["ok"] * len(table)
     words = np.char.lower(table.text(name))
-    _refuse_first(table, name, ~np.isin(words, list(_SIGNALS)), "is not ok, degraded or lost. Correct it")
+    table.refuse(name, ~np.isin(words, list(_SIGNALS)), "is not ok, degraded or lost. Correct it")
     return [_SIGNALS[word] for word in words.tolist()]
 
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 MOST_LETTERS = 500
 """In a cell that is read as text. Arrays of text are as wide as their longest cell."""
@@ -9,6 +11,11 @@ MOST_LETTERS = 500
 MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null"})
 
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+CLOCK_TIME = re.compile(
+    r"^\s*(?:\d+[-./]\w+[-./]\d+[ T,]+)?(?:(?P<hours>\d\d?):)?(?P<minutes>\d{1,4}):"
+    r"(?P<seconds>[0-6]\d(?:[.,]\d+)?)\s*(?P<half>[AaPp]?)(?:[Mm]|Z|UTC|[-+]\d\d:?\d\d)?\s*$",
+    re.ASCII,
+)
 
 # A spreadsheet set to another separator starts a cell after a semicolon, tab or line end too. Text that
 # starts with apostrophes is also guarded, so that taking one off always gives back what was written.
@@ -31,3 +38,22 @@ def guarded(text: str) -> str:
 def letters(name: str) -> str:
     """Return a name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def words(name: str) -> str:
+    """Return a name's words alone: `accX_2 (g)` is `acc x g`."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """Return the names with ` (2)`, ` (3)` and so on after each that is repeated."""
+    unique: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        spelt = name
+        while spelt in unique:
+            spelt = f"{name} ({seen[name]})"
+            seen[name] += spelt in unique
+        unique[spelt] = None
+    return list(unique)

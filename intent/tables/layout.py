@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from intent.errors import UserError
-from intent.tables.cells import MISSING, NUMBER, tidy
+from intent.tables.cells import CLOCK_TIME, MISSING, NUMBER, tidy, told_apart
 
 MOST_COLUMNS = 4096
 _SPOILT = re.compile(r"#[A-Z/0]+[!?]$|#N/A$")
@@ -20,9 +21,10 @@ _SEPARATORS = "\t;,| "
 _BODY_ROWS = 40
 _UNIT = re.compile(
     r"[(\[].*[)\]]|([mµμun]?(s|v|m)|sec|seconds|(milli|micro)?volts?|cm|deg|degrees|°|rad|g|n|nm|hz|kg|%|-"
-    r"|a\.?u\.?|counts?|units?|text)(/s[²2]?)?",
+    r"|a\.?u\.?|counts?|units?|text|\d[\d.,]* (hz|s))(/s[²2]?)?",
     re.IGNORECASE,
 )
+_VALUE = re.compile(f"{NUMBER.pattern}|{CLOCK_TIME.pattern}")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -102,6 +104,11 @@ class _Body:
             return False
         return self.lead_of_numbers(row) < 0 or self._numbers_columns(row)
 
+    def holds_units(self, row: Row) -> bool:
+        # Delsys heads a list of events further along the same row.
+        cells = [cell for cell in row.cells[: self.used[-1] + 1] if cell]
+        return bool(cells) and all(map(_UNIT.fullmatch, cells))
+
     def _numbers_columns(self, row: Row) -> bool:
         """Tell a header such as `time,1,2,3`, or pandas' `0,1,2,3`, from a row of values."""
         numbers = [cell for cell in row.cells if NUMBER.fullmatch(cell)]
@@ -113,8 +120,8 @@ class _Body:
 
 
 def _lead_of_numbers(cells: Iterable[str]) -> int:
-    """Return how many more numbers than words there are."""
-    return sum(1 if NUMBER.fullmatch(cell) else -1 for cell in cells if cell.casefold() not in MISSING)
+    """Return how many more numbers and times than words there are."""
+    return sum(1 if _VALUE.fullmatch(cell) else -1 for cell in cells if cell.casefold() not in MISSING)
 
 
 def find_layout(lines: list[str], file: str) -> Layout:
@@ -130,14 +137,14 @@ def find_layout(lines: list[str], file: str) -> Layout:
     if header is None:
         _check_is_not_one_column(body, first, file)
     names, top = _names(body, header) if header is not None else ([], first)
-    width = max(body.width, len(names))
-    names += [""] * (width - len(names))
+    names += [""] * (body.width - len(names))
     places = _places(names, body.rows[first:])
-    units = body.rows[first - 1].cells if header is not None and first - 1 > header else []
+    below = [row.cells for row in body.rows[header + 1 : first]] if header is not None else []
+    units = [" ".join(cells) for cells in zip_longest(*below, fillvalue="")]
     return Layout(
         separator=body.separator,
         decimal_comma=_has_decimal_comma(body, body.rows[first:], file),
-        width=width,
+        width=max(len(names), len(units)),
         places=places,
         units={name: units[place] for name, place in places.items() if place < len(units)},
         has_header=header is not None,
@@ -182,15 +189,11 @@ def _header_and_first_row(body: _Body) -> tuple[int | None, int]:
         while first and body.fits(rows[first - 1]) and body.lead_of_numbers(rows[first - 1]) >= 0:
             first -= 1
         return None, first
-    header = ([at for at in named if not _holds_units(rows[at])] or named)[-1]
+    header = ([at for at in named if not body.holds_units(rows[at])] or named)[-1]
     while header - 1 in named and _is_mistyped_values(body, rows[header]):
         header -= 1
     below = range(header + 1, len(rows))
-    return header, next((at for at in below if not _holds_units(rows[at])), len(rows))
-
-
-def _holds_units(row: Row) -> bool:
-    return all(_UNIT.fullmatch(cell) for cell in row.cells if cell)
+    return header, next((at for at in below if not body.holds_units(rows[at])), len(rows))
 
 
 def _is_mistyped_values(body: _Body, row: Row) -> bool:
@@ -212,28 +215,24 @@ def _names(body: _Body, header: int) -> tuple[list[str], int]:
     if above.line + 1 != body.rows[header].line or (above.filled < 2 and above.cells[0]):
         return names, header
     groups = [tidy(cell) for cell in above.cells] + [""] * len(names)
-    spread: list[str] = []
-    for group in groups:
-        spread.append(group or (spread[-1] if spread else ""))
     joined = [
         f"{group} {name}".strip() if name else own
-        for own, group, name in zip(groups, spread, names, strict=False)
+        for own, group, name in zip(groups, spread_along(groups, len(names)), names, strict=False)
     ]
     return joined, header - 1
 
 
+def spread_along(groups: list[str], count: int) -> list[str]:
+    """Return each column's group, whose name stands only above its first column."""
+    spread = [""]
+    for group in (groups + [""] * count)[:count]:
+        spread.append(group or spread[-1])
+    return spread[1:]
+
+
 def _places(names: list[str], rows: list[Row]) -> dict[str, int]:
-    places: dict[str, int] = {}
-    seen: Counter[str] = Counter()
-    for place, name in enumerate(names):
-        if name or any(any(row.cells[place : place + 1]) for row in rows):
-            unique = name = name or f"column {place + 1}"
-            seen[name] += 1
-            while unique in places:
-                unique = f"{name} ({seen[name]})"
-                seen[name] += unique in places
-            places[unique] = place
-    return places
+    kept = [at for at, name in enumerate(names) if name or any(any(row.cells[at : at + 1]) for row in rows)]
+    return dict(zip(told_apart(names[at] or f"column {at + 1}" for at in kept), kept, strict=True))
 
 
 def _has_decimal_comma(body: _Body, rows: list[Row], file: str) -> bool:

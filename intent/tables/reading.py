@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -20,6 +20,7 @@ from intent.tables.cells import letters
 from intent.tables.input_files import check_fits_in_memory, check_is_file
 from intent.tables.layout import COMMENT, Layout, Row, find_layout, split_rows
 from intent.tables.table import Table
+from intent.tables.vicon import vicon_layout
 
 __all__ = ["Table", "read_batches", "read_section", "read_table"]
 
@@ -43,7 +44,7 @@ def read_batches(path: Path) -> Generator[Table, None, None]:
     """Yield a table about a megabyte at a time. Its layout comes from its opening lines alone."""
     with _opened(path) as file:
         size = path.stat().st_size
-        for table in _tables(file, path.name):
+        for table in _tables(file, path.name, find_layout):
             yield replace(table, progress=min(file.buffer.tell() / size, 1.0))
 
 
@@ -59,7 +60,8 @@ def read_section(path: Path, *titles: str) -> Table | None:
     ends = [*(match.start() for match in found[1:]), len(text)]
     spans = {letters(match[1]): (match.start(), end) for match, end in zip(found, ends, strict=False)}
     for start, end in (spans[key] for key in map(letters, titles) if key in spans):
-        return _joined(list(_tables(io.StringIO(text[start:end]), path.name, text.count("\n", 0, start))))
+        section, above = io.StringIO(text[start:end]), text.count("\n", 0, start)
+        return _joined(list(_tables(section, path.name, vicon_layout, above)))
     return None
 
 
@@ -77,15 +79,18 @@ def _joined(batches: list[Table]) -> Table:
     )
 
 
-def _tables(file: TextIO, name: str, lines_above: int = 0) -> Iterator[Table]:
+def _tables(
+    file: TextIO, name: str, layout_of: Callable[[list[str], str], Layout], lines_above: int = 0
+) -> Iterator[Table]:
     try:
         blocks = _blocks(file, name)
         opening = next(blocks, "")
-        layout = find_layout(_opening_lines(opening, name), name)
+        layout = layout_of(_opening_lines(opening, name), name)
         line = first_line = lines_above + layout.first_row + 1
         for block in chain([opening.split("\n", layout.first_row)[-1]], blocks):
-            ends = block.count("\n")
-            cells, lines = _quickly(block, ends, layout) or _carefully(block, line, layout, name)
+            encoded = block.encode()
+            ends = int(np.count_nonzero(np.frombuffer(encoded, np.uint8) == ord("\n")))
+            cells, lines = _quickly(encoded, ends, layout) or _carefully(block, line, layout, name)
             if len(lines):
                 yield Table(name, layout, cells, lines + line)
             elif line == first_line:
@@ -99,7 +104,7 @@ def _blocks(file: TextIO, name: str) -> Iterator[str]:
     """Yield runs of whole rows."""
     while block := file.read(BATCH_LETTERS):
         rest = file.readline(MOST_LETTERS_IN_A_LINE)
-        quotes = block.count('"') + rest.count('"')
+        quotes = ('"' in block and block.count('"')) + rest.count('"')
         # A quoted cell may hold line ends.
         while (
             quotes % 2 and len(rest) < MOST_LETTERS_IN_A_LINE // 2 and (more := file.readline(BATCH_LETTERS))
@@ -131,21 +136,21 @@ def _opening_lines(opening: str, name: str) -> list[str]:
     return lines
 
 
-def _quickly(block: str, ends: int, layout: Layout) -> tuple[pa.Table, Ints] | None:
+def _quickly(block: bytes, ends: int, layout: Layout) -> tuple[pa.Table, Ints] | None:
     """Split a block in which every line is a full row, or return None."""
-    if layout.separator == " " or ' "' in block[:_OPENING_LETTERS]:
+    if layout.separator == " " or b' "' in block[:_OPENING_LETTERS]:
         return None
     names = [str(place) for place in range(layout.width)]
     try:
         cells = pyarrow.csv.read_csv(
-            pa.py_buffer(block.encode()),
+            pa.py_buffer(block),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=8 * BATCH_LETTERS),
             pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if len(cells) != ends + (not block.endswith("\n")):
+    if len(cells) != ends + (not block.endswith(b"\n")):
         return None
     # Empty rows and comments (`#`, `%`) sort before every number and word.
     if pc.min(pc.ascii_ltrim_whitespace(cells.column(0))).as_py() < "&":

@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from intent.arrays import Floats, Ints, Texts
+from intent.arrays import Bools, Floats, Ints, Texts
 from intent.errors import UserError
-from intent.tables.cells import MISSING, MOST_LETTERS, letters, tidy
+from intent.tables.cells import CLOCK_TIME, MISSING, MOST_LETTERS, letters, tidy
 from intent.tables.layout import Layout
 
-_NUMBER_LIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)]?|-?nan", re.IGNORECASE)
+_NUMBER_LIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)%]?|-?nan", re.IGNORECASE)
+_TELLING_ROWS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,8 @@ class Table:
         if self.layout.decimal_comma:
             # Beside decimal commas a point may mark thousands, so it must fail to parse.
             column = pc.replace_substring(pc.replace_substring(column, ".", "?"), ",", ".")
-        numbers = _parsed(column)
+        # A cast is slow to fail, so the last rows say whether it is worth trying on the cells as they are.
+        numbers = None if _parsed(column[-4:]) is None else _parsed(column)
         if numbers is None:
             column = pc.replace_substring(pc.utf8_trim_whitespace(column), "−", "-")
             missing = pc.is_in(pc.utf8_lower(column), pa.array(MISSING))
@@ -64,8 +66,29 @@ class Table:
 
     def holds_numbers(self, name: str) -> bool:
         """Say whether a column is meant as numbers, though some cell may be mistyped."""
-        cells = [cell for cell in self._column(name)[:100].to_pylist() if cell.strip()]
-        return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell.strip())) for cell in cells) > len(cells)
+        return self._mostly(name, _NUMBER_LIKE)
+
+    def holds_clock_times(self, name: str) -> bool:
+        return self._mostly(name, CLOCK_TIME)
+
+    def clock_times(self, name: str) -> Floats:
+        """Return the seconds in cells such as `1:05.5` or `2:30:07 PM`, with NaN for an empty one.
+
+        A date in front and a time zone behind are passed over, so no order of day and month is assumed.
+        """
+        column = self._column(name)
+        parts = pc.extract_regex(column, CLOCK_TIME.pattern).combine_chunks()
+        unread = pc.and_(parts.is_null(), pc.not_equal(pc.utf8_trim_whitespace(column), ""))
+        self.refuse(name, np.asarray(unread), "is not a time such as 10:05:30.25. Correct it")
+        *numbers, half = parts.flatten()
+        hours, minutes, seconds = (
+            np.asarray(pc.replace_substring(pc.utf8_lpad(part, 1, "0"), ",", ".").cast(pa.float64()))
+            for part in numbers
+        )
+        half = np.asarray(pc.utf8_lower(half).fill_null(""))
+        hours = np.where(half == "", hours, hours % 12 + 12 * (half == "p"))
+        time_s: Floats = 3600 * hours + 60 * minutes + seconds
+        return time_s
 
     def text(self, name: str) -> Texts:
         coded = self._column(name).combine_chunks().dictionary_encode()
@@ -80,11 +103,20 @@ class Table:
         cells: Texts = np.array(texts, dtype=np.str_)[codes]
         return cells
 
+    def refuse(self, name: str, wrong: Bools, complaint: str) -> None:
+        """Raise `error_at` the first row that is `wrong`, if any is."""
+        if wrong.any():
+            raise self.error_at(int(wrong.argmax()), name, complaint)
+
     def error_at(self, row: int, name: str, complaint: str) -> UserError:
         """Return an error that names a cell's line, column and text, followed by the complaint."""
         cell = self._column(name)[row].as_py().strip()
         shown = repr(cell[:40]) if cell else "the empty cell"
         return UserError(f"{self.file}, line {self.lines[row]}, column {name}: {shown} {complaint}.")
+
+    def _mostly(self, name: str, pattern: re.Pattern[str]) -> bool:
+        cells = [cell.strip() for cell in self._column(name)[:_TELLING_ROWS].to_pylist() if cell.strip()]
+        return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
 
     def _column(self, name: str) -> pa.ChunkedArray:
         if name not in self.layout.places:

@@ -4,6 +4,7 @@ import sys
 import time
 
 import cv2
+import edfio
 import numpy as np
 import pytest
 import scipy.io
@@ -70,3 +71,13 @@ def test_a_failed_recording_says_why_and_leaves_the_old_file(mirrorhand, tmp_pat
     (tmp_path / "bad.csv").write_text("time_s,ch1\n0,1\n0.005,2\n0.01,oops\n")
     assert cause in mirrorhand("record", *words.split(), fails=True).stderr
     assert (tmp_path / "old.csv").read_text() == "old"
+
+
+@pytest.mark.parametrize("labels", [("EMG", "EMG", "EMG"), ("EMG 2", "EMG 1", "Force")])
+def test_every_chosen_channel_is_in_the_converted_file_whatever_it_was_called(mirrorhand, tmp_path, labels):
+    emg = np.random.default_rng(0).normal(0, 30, (3, 1000))
+    signals = [edfio.EdfSignal(values, 500, label=label) for values, label in zip(emg, labels, strict=True)]
+    edfio.Edf(signals).write(tmp_path / "arm.edf")
+    chosen = ("--channels", ",".join(labels)) if "Force" in labels else ()
+    mirrorhand("record", "emg:arm.edf", "-o", "arm.csv", *chosen)
+    np.testing.assert_allclose(read_whole(tmp_path / "arm.csv")[2], emg.T, atol=0.01)

@@ -1,3 +1,5 @@
+import unicodedata
+
 import ezc3d
 import numpy as np
 import pytest
@@ -89,6 +91,28 @@ def test_vicon_angles_are_found_among_its_other_sections_and_outputs(tmp_path):
     assert_is_the_elbow(trial, "relbowangles_x")
     with pytest.raises(UserError, match="only marker positions"):
         read(tmp_path, markers)
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_a_plug_in_gait_export_gives_its_angles_from_the_frame_where_the_model_begins(tmp_path, separator):
+    events = "Events\n100\nSubject,Context,Name,Time (s),Description\nAnn,General,Go,1.2,\n\n"
+    top = (
+        "Model Outputs\n100\n,,Ann:RElbowAngles,,,,Ann:RElbowMoment,Ann:RElbowPower,Ann:RHU,,\n"
+        "Frame,Sub Frame,X,Y,Z,X',X,Z,RX,TX\n,,deg,deg,deg,deg/s,N.mm/kg,W/kg,deg,mm\n"
+    )
+    rows = [f"{frame},0,,,,,,,,\n" for frame in range(1, 501)]
+    rows += [f"{frame},0,{angle},0,0,100,5.5,0.1,80,900\n" for frame, angle in enumerate(ELBOW_DEG, 501)]
+    (trial,) = read(tmp_path, (events + top + "".join(rows) + "509,0,,,,,,,,\n\n").replace(",", separator))
+    assert trial.joints == ("relbowangles_x", "relbowangles_y", "relbowangles_z")
+    assert_is_the_elbow(trial, "relbowangles_x")
+
+
+def test_a_trial_saved_in_two_formats_counts_once_and_macos_accents_match(tmp_path):
+    folder = tmp_path / unicodedata.normalize("NFD", "Zoë")
+    folder.mkdir()
+    (folder / "1.mot").write_text(opensim())
+    write_c3d(folder / "1.c3d", ["Ann:RSHO", "Ann:RELB"])
+    assert [trial.person for trial in read_trials(tmp_path)] == ["Zoë"]
 
 
 def write_c3d(path, labels):

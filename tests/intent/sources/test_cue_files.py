@@ -55,3 +55,27 @@ def test_time_between_timed_events_is_rest_unless_rest_is_marked():
         "Relax",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time,label\n0:05,close\n0:08,rest\n1:10,open\n1:13,rest\n",
+        "start,end,label\n5,8,close\n70,73,open\n",
+        "Start time,End time,Movement\n00:00:05,00:00:08,close\n00:01:10,00:01:13,open\n",
+        "onset\tduration\ttrial_type\n5\t3\tclose\n70\t3\topen\n",
+        "time_s,duration (ms),label\n5,3000,close\n70,3000,open\n",
+    ],
+)
+def test_cues_may_be_typed_from_a_stopwatch_or_with_their_ends(tmp_path, text):
+    (tmp_path / "cues.csv").write_text(text)
+    cues = read_cues(tmp_path / "cues.csv")
+    assert (cues.time_s.tolist(), cues.labels.tolist()) == ([5, 8, 70, 73], ["close", "rest", "open", "rest"])
+
+
+def test_a_trial_s_number_is_not_a_thing_to_predict_and_percentages_are_not_passed_over(tmp_path):
+    (tmp_path / "cues.csv").write_text("time_s,trial,open\n0,1,0\n5,2,1\n")
+    assert read_cues(tmp_path / "cues.csv").names == ("open",)
+    (tmp_path / "cues.csv").write_text("time_s,open,close\n0,0,0%\n5,1,50%\n")
+    with pytest.raises(UserError, match="column close: '0%'"):
+        read_cues(tmp_path / "cues.csv")

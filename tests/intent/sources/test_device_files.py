@@ -108,6 +108,24 @@ def test_edf_gives_its_muscles_at_one_rate_with_annotations_as_labels(tmp_path, 
     assert source.cues().at(np.array([0.5, 2, 3.5])).tolist() == ["rest", "close", "rest"]
 
 
+@pytest.mark.parametrize("name", ["arm.edf", "arm.bdf"])
+def test_a_pause_in_a_discontinuous_edf_is_a_gap(tmp_path, name):
+    path = save_edf(tmp_path / name)
+    paused = path.read_bytes().replace(b"DF+C", b"DF+D").replace(b"+3\x14\x14", b"+9\x14\x14")
+    path.write_bytes(paused.replace(b"+2\x14\x14", b"+8\x14\x14"))
+    _, time_s, values = read_whole(path)
+    np.testing.assert_allclose(time_s, np.arange(2000) / 500 + 6 * (np.arange(2000) >= 1000))
+    np.testing.assert_allclose(values[:, 0], EMG[:, 0], atol=0.01)
+
+
+def test_a_damaged_matlab_file_that_would_crash_its_reader_gets_a_sentence(tmp_path):
+    path = save_ninapro(tmp_path / "a.mat")
+    doubles = struct.pack("<II", 9, EMG.nbytes)
+    path.write_bytes(path.read_bytes().replace(doubles, struct.pack("<II", 8, EMG.nbytes)))
+    with pytest.raises(UserError, match="damaged"):
+        open_emg(str(path))
+
+
 def test_xdf_gives_its_emg_stream_with_its_gap_and_markers(tmp_path):
     source, time_s, values = read_whole(save_xdf(tmp_path / "arm.xdf"))
     assert (source.rate_hz, source.channels) == (200, ("flexor", "extensor"))

@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -41,6 +43,8 @@ def test_the_rate_is_exact_despite_rounded_times_and_gaps(path, rate_hz):
         ("Time (ms)", N * 5),
         ("time", N * 5),
         ("t", N / 200),
+        ("Time in seconds", N / 200),
+        ("Sample time (min)", N / 12_000),
         ("micros", N * 5000),
         ("Timestamp", UNIX_S * 1000 + N * 5),
         ("timestamp", UNIX_S + N // 8 * 0.04),
@@ -202,3 +206,87 @@ def test_a_delsys_export_uses_the_emg_s_own_clock(path):
 def test_an_unusable_file_gets_a_sentence_that_names_the_cause(path, columns, options, cause):
     with pytest.raises(UserError, match=cause):
         read_whole(save(path, columns), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("timestamp", "%Y-%m-%dT%H:%M:%S.%fZ"),
+        ("Date/Time", "%d.%m.%Y %H:%M:%S.%f"),
+        ("Time", "%H:%M:%S.%f"),
+        ("Time", "%m/%d/%Y %I:%M:%S.%f %p"),
+    ],
+)
+def test_times_written_as_dates_or_on_a_clock_give_the_rate_even_across_midnight(path, name, form):
+    stamps = [(datetime(2026, 3, 1, 23, 59, 58) + timedelta(seconds=n / 200)).strftime(form) for n in N]
+    source, time_s, _ = read_whole(save(path, {"Date": ["01.03.2026"] * ROWS, name: stamps, "flexor": A}))
+    assert (source.rate_hz, source.channels) == (200, ("flexor",))
+    np.testing.assert_allclose(time_s, 86_398 + N / 200, rtol=0, atol=1e-6)
+
+
+def test_a_copy_of_the_arduino_serial_monitor_is_timed_by_its_stamps(path):
+    stamps = [f"10:00:{n / 200:06.3f}" for n in N]
+    source, _, values = read_whole(save(path, {"": stamps, " ": A}, header=False, separator=" -> "))
+    assert (source.rate_hz, values[:, 0].tolist()) == (200, A.tolist())
+
+
+def test_stamps_that_a_spreadsheet_rounded_to_one_value_do_not_bend_time(path):
+    _, time_s, _ = read_whole(save(path, {"timestamp": ["1.7E+12"] * ROWS, "ch1": A}), 200)
+    np.testing.assert_allclose(time_s, N / 200)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"emg_index": N, "emg_pkt": N % 256, "EMG_TS": N / 200, "emg_1": A},
+        {"ch0": N % 256, "ch1": A},
+        {"ACCX": B, "magx": B, "w": B, "target": N // 400, "condition": N // 600, "flexor": A},
+    ],
+)
+def test_no_name_makes_a_muscle_of_a_counter_a_motion_sensor_or_the_answer(path, others):
+    assert read_whole(save(path, {"time_s": N / 200} | others))[0].channels == (list(others)[-1],)
+
+
+@pytest.mark.parametrize(
+    ("line", "rate_hz"),
+    [("Sampling rate: 1259,26 Hz", 1259.26), ("Sample rate 2,000 Hz", 2000), ("Fs = 1,5 kHz", 1500)],
+)
+def test_a_stated_rate_may_have_a_comma_in_it(path, line, rate_hz):
+    assert read_whole(save(path, {"a": A, "b": B}, above=f"{line}\n"))[0].rate_hz == rate_hz
+
+
+def test_a_mostly_empty_channel_is_named_instead_of_leaving_only_gaps(path):
+    save(path, {"time_s": N / 200, "ch1": A, "ch2": np.where(N % 10, "", B.astype(str))})
+    with pytest.raises(UserError, match="ch2 is mostly empty"):
+        open_emg(str(path))
+
+
+def test_a_label_typed_only_where_its_movement_begins_holds_until_the_next(path):
+    labels = np.where(N % 400, "", np.array(["rest", "close", "open"])[N // 400])
+    cues = read_whole(save(path, {"time_s": N / 200, "ch1": A, "label": labels}))[0].cues()
+    assert cues.at(np.array([1.0, 3.0, 5.0])).tolist() == ["rest", "close", "open"]
+
+
+DISCOVER = "Application:, Trigno Discover (2.1.0.7)\nCollection Length (seconds):, 0.96\n"
+
+
+def test_a_trigno_discover_export_is_read_past_its_rates_motion_sensors_and_events(path):
+    above = DISCOVER + (
+        "Avanti Sensor 1 (111), , , , Avanti Sensor 2 (222)\nsensor mode: 65, , , , sensor mode: 65\n"
+        "EMG 1 Time Series (s), EMG 1 (mV), ACC X Time Series (s), ACC X (G), "
+        "EMG 1 Time Series (s), EMG 1 (mV)\n, 1250 Hz, , 148.1481 Hz, , 1250 Hz\n"
+        ", 0.0008 s, , 0.00675 s, , 0.0008 s, , Type, Name, Label, Time (s), , Pair\n"
+    )
+    slow = [n / 148 if n < 140 else "" for n in N]
+    events = [", General, E1, E1, 0.5, , ", *[""] * (ROWS - 1)]
+    columns = dict(enumerate([N / 1250, A, slow, slow, N / 1250, B, events]))
+    source, _, values = read_whole(save(path, {str(n): c for n, c in columns.items()}, False, above, ", "))
+    assert source.rate_hz == 1250
+    np.testing.assert_array_equal(values, EMG[:, :2])
+
+
+def test_a_trigno_discover_export_with_no_times_has_its_rate_below_its_names(path):
+    above = DISCOVER + "EMG 1 (mV), EMG 1 (mV)\n1259.2593 Hz, {} Hz\n"
+    assert read_whole(save(path, {"a": A, "b": B}, False, above.format(1259.2593)))[0].rate_hz == 1259.2593
+    with pytest.raises(UserError, match="several rates"):
+        open_emg(str(save(path, {"a": A, "b": B}, False, above.format(2148.1481))))
