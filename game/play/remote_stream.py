@@ -14,19 +14,16 @@ from intent.engine.offline import is_recording
 from intent.errors import UserError
 from intent.learning.model import Model
 from intent.learning.model_file import save_model
-from intent.osc.addresses import endpoint_named
-from intent.osc.sending import destinations_named
+from intent.osc.sending import destinations_named, refuse_own_stream
 
 
 def stream(setup: Setup, listed: str | None, output: Path | None, say: Callable[[str], None]) -> None:
     """Stream until Ctrl-C or a recording's end. `listed` names movements to calibrate, with commas."""
     destinations = destinations_named(setup.osc, setup.protocol)
     places = [kind_and_place(text) for text in setup.inputs]
-    for kind, where in places:
-        if kind == "keys":
-            raise UserError("The keyboard needs a window. Use `mirrorhand play --osc 9000`, or stream sim.")
-        if kind == "osc" and endpoint_named(where.partition("@")[0]) in destinations:
-            raise UserError(f"osc:{where} would listen to its own stream. Choose another port, such as 9002.")
+    if any(kind == "keys" for kind, _ in places):
+        raise UserError("The keyboard needs a window. Use `mirrorhand play --osc 9000`, or stream sim.")
+    refuse_own_stream(destinations, setup.inputs, setup.control)
     if not setup.control and (output or setup.control_from):
         raise UserError("--output and --control-from need control to be on. Add --control 9001.")
     learning = any(kind_named(kind).learner for kind, _ in places) and not any(

@@ -9,6 +9,7 @@ import struct
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,8 @@ _BUNDLE = b"#bundle\0"
 BUNDLE_START = _BUNDLE + (1).to_bytes(8)
 """With the time tag that means `immediately`."""
 _NUMBERS = {"i": "i", "f": "f", "h": "q", "d": "d"}
-_FLAGS = {"T": 1, "F": 0}
+_FLAGS = {"T": 1, "F": 0, "I": 1}
+"""True, false, and the impulse that a bang in Max or Pure Data sends."""
 
 
 class Message(NamedTuple):
@@ -57,19 +59,31 @@ def element(address: str, *arguments: Value) -> bytes:
 class Template:
     """Messages that are encoded once; `filled` then writes the floats that end each, in about 2 µs."""
 
-    def __init__(self, messages: Iterable[tuple[str, Sequence[Value], int]]) -> None:
+    def __init__(
+        self, messages: Iterable[tuple[str, Sequence[Value], int]], room_bytes: int = MOST_SENT_BYTES
+    ) -> None:
         """Each message is its address, its fixed leading arguments, and its count of floats."""
         encoded = bytearray()
         slots: list[int] = []
+        cuts = [0]
         for address, leading, count in messages:
-            encoded += element(address, *leading, *[0.0] * count)
+            message = element(address, *leading, *[0.0] * count)
+            if len(encoded) + len(message) - cuts[-1] > room_bytes:
+                cuts.append(len(encoded))
+            encoded += message
             slots += range(len(encoded) // 4 - count, len(encoded) // 4)
         self._words = np.frombuffer(encoded, dtype=">f4")
         self._slots = np.array(slots)
+        self._spans = list(pairwise([*cuts, len(encoded)]))
 
     def filled(self, values: Floats) -> bytes:
         self._words[self._slots] = values
         return self._words.tobytes()
+
+    def in_parts(self, values: Floats) -> list[bytes]:
+        """Return the filled messages in as many runs as it takes for each to fit in `room_bytes`."""
+        whole = self.filled(values)
+        return [whole[start:end] for start, end in self._spans]
 
 
 def parse(packet: bytes) -> list[Message]:

@@ -1,6 +1,7 @@
 """Sending intents and game events to any number of destinations."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address
@@ -22,6 +23,7 @@ HEARTBEAT_S = 0.25
 _QUIET_BEATS = 2
 """After this many heartbeats with no frame between them, the signal is called lost."""
 _SHOWS_THE_LIMB = ("resume", "level", "prompt")
+_LISTENING_INPUT = re.compile(r"(?:osc:|emg:osc/)([^@/]*)", re.IGNORECASE)
 _EVERYONE = IPv4Address("255.255.255.255")
 
 
@@ -79,6 +81,16 @@ def destinations_named(texts: Sequence[str], protocol: str) -> tuple[Endpoint, .
     if protocol not in DEFAULT_PORTS:
         raise UserError(f"There is no protocol called '{protocol}': use {' or '.join(DEFAULT_PORTS)}.")
     return tuple(dict.fromkeys(_destination(text, DEFAULT_PORTS[protocol]) for text in texts))
+
+
+def refuse_own_stream(destinations: Sequence[Endpoint], inputs: Sequence[str], control: str | None) -> None:
+    """Refuse to listen where the stream is sent: the hand would follow itself, and Unity get nothing."""
+    places = [match[1] for text in inputs if (match := _LISTENING_INPUT.match(text))]
+    for place in filter(None, [*places, (control or "").partition("@")[0]]):
+        if (endpoint := endpoint_named(place)) in destinations:
+            raise UserError(
+                f"Port {endpoint.port} would listen to its own stream. Listen and send on different ports."
+            )
 
 
 def _destination(text: str, default_port: int) -> Endpoint:

@@ -11,7 +11,7 @@ from intent.hand.joints import FINGERS, REST_POSE, Side, within_limits
 from intent.hand.kinematics import bone_transforms
 from intent.hand.skeleton import BONE_INDEX
 from intent.messages import Event, Intent, Signal
-from intent.osc.packets import BUNDLE_START, Template, element
+from intent.osc.packets import BUNDLE_START, MOST_SENT_BYTES, Template, element
 from intent.osc.protocol import finite
 
 _PHALANGES = ("proximal", "intermediate", "distal")
@@ -32,7 +32,6 @@ _BONES = (
 _CHILDREN = [BONE_INDEX[bone] for _, bone, _ in _BONES]
 _PARENTS = [BONE_INDEX[parent] for _, _, parent in _BONES]
 _UPPER_ARM_FROM_SHOULDER_M = 0.09
-_BONES_IN_A_PACKET = 9
 
 
 class VmcProtocol:
@@ -44,11 +43,11 @@ class VmcProtocol:
         self._rows = self._at_rest(outward)
         names = [side.title() + name for name in ("UpperArm", *(name for name, _, _ in _BONES))]
         bones = [("/VMC/Ext/Bone/Pos", (name,), 7) for name in names]
-        self._templates = Template(bones[:_BONES_IN_A_PACKET]), Template(bones[_BONES_IN_A_PACKET:])
         self._clock = Template([("/VMC/Ext/T", (), 1)])
         self._available = BUNDLE_START + element("/VMC/Ext/OK", 1)
         self._first_s: float | None = None
         self._time_s = np.zeros(1)
+        self._bones = Template(bones, MOST_SENT_BYTES - len(self._status()))
 
     def frame(self, intent: Intent, visible: bool) -> list[bytes]:
         if self._first_s is None:
@@ -57,11 +56,8 @@ class VmcProtocol:
         world = bone_transforms(within_limits(finite(intent.pose)))[:, :3, :3]
         local = world[_PARENTS].swapaxes(1, 2) @ world[_CHILDREN]
         self._rows[1:, 3:] = _quaternions(self._to_t_pose @ local @ self._to_t_pose.T)
-        first, second = self._templates
-        return [
-            self._status() + first.filled(self._rows[:_BONES_IN_A_PACKET].ravel()),
-            BUNDLE_START + second.filled(self._rows[_BONES_IN_A_PACKET:].ravel()),
-        ]
+        first, *others = self._bones.in_parts(self._rows.ravel())
+        return [self._status() + first, *(BUNDLE_START + part for part in others)]
 
     def heartbeat(self, signal: Signal, visible: bool) -> list[bytes]:
         return [self._status()]

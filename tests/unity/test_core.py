@@ -90,8 +90,8 @@ def test_every_field_of_a_frame_arrives_and_a_placement_is_in_unitys_axes(probe)
         0,
     )
     assert state["Activations"][:3] == [0, 0.5, 0]
-    assert [state["Position"][axis] for axis in "XYZ"] == [0.125, 0.25, 0.5]
-    assert [state["Orientation"][axis] for axis in "XYZW"] == [-0.5, -0.5, 0.5, 0.5]
+    assert [state["Position"][axis] for axis in "XYZ"] == [-0.125, 0.25, 0.5]
+    assert [state["Orientation"][axis] for axis in "XYZW"] == [-0.5, 0.5, -0.5, 0.5]
 
 
 def test_an_overtaken_or_repeated_packet_never_moves_the_hand_back(probe):

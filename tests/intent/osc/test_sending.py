@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from pythonosc.osc_bundle import OscBundle
 from pythonosc.osc_message import OscMessage
+from scipy.spatial.transform import Rotation
 
 from intent.errors import UserError
 from intent.hand.joints import REST_POSE
 from intent.hand.movements import MOVEMENTS, pose_of
 from intent.messages import Event, EventKind, Intent, Placement
 from intent.osc.addresses import endpoint_named
-from intent.osc.sending import DEFAULT_DESTINATIONS, Sender
+from intent.osc.sending import DEFAULT_DESTINATIONS, Sender, destinations_named, refuse_own_stream
 from tests.intent.osc.wire import Inbox, free_port, intent_at, said
 
 anything = st.floats()
@@ -85,14 +86,14 @@ def test_a_frame_carries_the_whole_intent_and_then_single_values(inbox, sender):
     pose = pose_of({"close": 0.5})
     sender.send(intent_at(1_700_000_000.0))
     inbox.waiting()
-    sender.send(intent_at(1_700_000_001.5, pose, "Fermé", "degraded"))
+    sender.send(intent_at(1_700_000_001.5, pose, "Hand Close", "degraded"))
     frame, joints, activations = map(said, inbox.waiting())
     version, _, sequence, time_ms = frame["/intent/header"]
     assert (version, sequence, time_ms) == (1, 4, 1500)
     assert frame["/intent/pose"] == pytest.approx(pose)
     assert frame["/intent/activations"][:3] == [0, 0.5, 0]
     states = [frame[f"/intent/{name}"] for name in ("movement", "confidence", "signal", "side", "visible")]
-    assert states == [["Ferme"], [0.75], [1], [0], [1]]
+    assert states == [["close"], [0.75], [1], [0], [1]]
     assert joints["/intent/joint/index_pip"] == pytest.approx([pose[6]])
     assert activations["/intent/activation/close"] == [0.5]
 
@@ -156,3 +157,51 @@ def test_a_bad_address_gets_one_sentence(text):
 
 def test_by_default_nothing_leaves_this_computer():
     assert DEFAULT_DESTINATIONS == {"intent": ("127.0.0.1:9000",), "vmc": ("127.0.0.1:39539",)}
+
+
+def test_a_clinic_s_own_labels_go_out_as_codes_that_tell_them_apart(inbox, sender):
+    labels = ["Mr Lee, pain 7", "握る", "開く"]
+    for label in labels:
+        sender.send(intent_at(movement=label))
+        for kind in ("prompt", "target", "repetition"):
+            sender.publish(Event(kind, 0.0, label))
+    packets = inbox.waiting()
+    assert not any(b"Lee" in packet or b"pain" in packet for packet in packets)
+    names = [
+        [arguments[-1] for packet in packets if (arguments := said(packet).get(address))]
+        for address in ("/intent/movement", "/game/prompt", "/game/target", "/game/repetition")
+    ]
+    assert names == [names[0]] * 4
+    assert len(set(names[0])) == len(labels)
+
+
+def test_a_left_arm_s_placement_is_the_mirror_image_of_a_right_one_s(inbox, sender):
+    turn = Rotation.from_euler("xyz", [20, 30, 40], degrees=True)
+    sender.send(intent_at(placement=Placement((0.2, 0.1, -0.3), tuple(turn.as_quat()))))
+    sent, mirror = inbox.until("/intent/placement"), np.diag([-1, 1, 1])
+    assert sent[:3] == pytest.approx([-0.2, 0.1, -0.3])
+    assert Rotation.from_quat(sent[3:]).as_matrix() == pytest.approx(
+        mirror @ turn.as_matrix() @ mirror, abs=1e-6
+    )
+
+
+def test_single_values_take_more_packets_when_there_are_more_movements(inbox, monkeypatch):
+    movements = [f"a_new_movement_{number}" for number in range(32)]
+    monkeypatch.setattr("intent.osc.protocol.ACTIVATIONS", movements)
+    with closing(Sender([inbox.address], "intent", "right")) as sender:
+        sender.send(intent_at(activations={movements[-1]: 0.5}))
+    heard = {}
+    for packet in inbox.waiting():
+        check_wire_rules(packet, "intent")
+        heard |= said(packet)
+    assert [heard[f"/intent/activation/{movement}"] for movement in movements] == [[0]] * 31 + [[0.5]]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "control"),
+    [(["sim", "OSC:9000"], None), (["emg:osc/localhost:9000/myo/emg"], None), (["sim"], "9000@127.0.0.2")],
+)
+def test_nothing_may_listen_to_its_own_stream(inputs, control):
+    refuse_own_stream(destinations_named(["9005"], "intent"), inputs, control)
+    with pytest.raises(UserError, match="its own stream"):
+        refuse_own_stream(destinations_named(["9005", "127.0.0.1"], "intent"), inputs, control)

@@ -14,7 +14,7 @@ namespace Mirrorhand
         /// <summary>The effort for each movement, from 0 to 1, in the order of <see cref="HandMovement"/>.</summary>
         public readonly float[] Activations = new float[Protocol.MovementCount];
 
-        /// <summary>The leading movement: named, combined (close+pronation), or a calibration's own label.</summary>
+        /// <summary>The leading movement: named, combined (close+pronation), or a code such as other_3f2a.</summary>
         public string Movement = "rest";
         public float Confidence;
         public SignalState Signal = SignalState.Lost;

@@ -19,7 +19,9 @@ namespace Mirrorhand
         /// <exception cref="FormatException">The address is not an IP address.</exception>
         public OscOutlet(string address, int port)
         {
-            destination = new IPEndPoint(IPAddress.Parse(address.Trim()), port);
+            address = address.Trim();
+            bool local = address.Equals("localhost", StringComparison.OrdinalIgnoreCase);
+            destination = new IPEndPoint(local ? IPAddress.Loopback : IPAddress.Parse(address), port);
             socket = new Socket(destination.AddressFamily, SocketType.Dgram, ProtocolType.Udp) { Blocking = false };
             Write("#bundle");
             Write(0);
