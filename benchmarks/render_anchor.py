@@ -53,9 +53,7 @@ def main() -> None:
         jitter = np.sqrt(still.var(axis=0).sum(axis=-1))
         print(f"{name} at {distance_m} m, {cpu_ms:.1f} ms of CPU a frame")
         for place, error, shake in zip(PLACES_M, errors.T, jitter, strict=True):
-            print(
-                f"  {place:10} moving: mean {error.mean():5.2f}, worst {error.max():5.2f}; at rest: jitter {shake:.3f}"
-            )
+            print(f"  {place:10} error {error.mean():5.2f}, at worst {error.max():5.2f}; jitter {shake:.3f}")
 
 
 if __name__ == "__main__":

@@ -61,9 +61,7 @@ class Headset:
             stack.callback(xr.destroy_instance, self._instance)
             with _explained("The VR runtime found no headset. Connect it and switch it on"):
                 system = xr.get_system(self._instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY))
-            with _explained(
-                "The headset could not be drawn to. Run this on the graphics card that drives it"
-            ):
+            with _explained("The headset could not be drawn to. Use the graphics card that drives it"):
                 self._open_session(system, context)
             self.close = stack.pop_all().close
 

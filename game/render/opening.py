@@ -1,5 +1,7 @@
 """Opens the view that was asked for, importing only what it needs."""
 
+import os
+import sys
 from importlib.util import find_spec
 from typing import Literal
 
@@ -27,6 +29,11 @@ def open_view(name: Literal["screen", "ar", "vr"], headless: bool) -> View:
     if not has_display():
         raise UserError("There is no screen to open a window on. Use --headless, or run this on a desktop.")
     if name == "vr":
+        # The OpenXR loader's own report of a missing runtime would bury ours.
+        os.environ.setdefault("XR_LOADER_DEBUG", "none")
+        if sys.platform == "linux":
+            # The window is X11's even on a Wayland desktop, where PyOpenGL would otherwise look for EGL.
+            os.environ.setdefault("PYOPENGL_PLATFORM", "glx")
         from game.render.vr import VrView
 
         return VrView()

@@ -1,7 +1,7 @@
 """A simulated webcam's view of a stump that wears the marker or ten stickers, with the true pose.
 
-It has perspective, blur, sensor noise, JPEG, and a lens that is not quite the one that the view assumes. It has no
-glare, curled paper or rolling shutter.
+It has perspective, blur, sensor noise, JPEG, and a lens that is not quite the one that the view assumes. It
+has no glare, curled paper or rolling shutter.
 """
 
 import cv2
@@ -22,8 +22,8 @@ _CELL_PX, _FINER = 12, 3
 
 def _tag(along_m, round_rad, size_m):
     """Axes are on the skin: x into the arm, z toward the elbow. A tag's top points to the hand."""
-    flat = np.column_stack([np.zeros(4), _CORNERS * size_m / 2]) + (-RADIUS_M, 0, along_m)
-    return Rotation.from_rotvec([0, 0, round_rad]).apply(flat) + (RADIUS_M, 0, 0)
+    flat = np.column_stack([np.zeros(4), _CORNERS * size_m / 2]) + np.array([-RADIUS_M, 0, along_m])
+    return Rotation.from_rotvec([0, 0, round_rad]).apply(flat) + np.array([RADIUS_M, 0, 0])
 
 
 MARKER = {100: _tag(0, 0, 0.04)}
