@@ -54,7 +54,7 @@ def _section(method: str, lesson: Lesson) -> Section:
     # A network takes a while to train, so it is checked on halves.
     slow = lesson.targets is not None or lesson.form.envelope
     held = hold_out(method, lesson, 2 if slow else int(np.clip(repetition_count(lesson), 2, _MOST_FOLDS)))
-    labels, arrays = labels_for(method, lesson), learn(method, lesson, np.ones(len(lesson.classes), bool))
+    labels, arrays = labels_for(method, lesson), learn(method, lesson, lesson.everything)
     check, errors = signal_check(held), activation_errors(held)
     if method == DIRECT:
         check, errors = _switched(check, errors, labels, Sites.read(arrays))

@@ -12,7 +12,8 @@ from intent.emg.form import Form
 from intent.emg.health import readable
 from intent.emg.lesson import REST_CLASS
 from intent.emg.methods import PROPORTIONAL, reader_for
-from intent.emg.proportional import Columns
+from intent.emg.pattern import PatternReader
+from intent.emg.proportional import Columns, ProportionalReader
 from intent.emg.strength import Strength
 from intent.emg.watch import WELL, Limits, Verdict, Watch
 from intent.emg.windows import WINDOW_S, Windower, Windows, window_samples
@@ -86,6 +87,11 @@ class EmgDecoder:
         levels = np.empty(0) if self._newest is None else self._features.levels(self._newest)[0]
         bars = np.minimum(np.nan_to_num(levels) / self._full_bar, 1.0)
         signal, advice = self._verdict
+        if (
+            isinstance(self._reader, PatternReader | ProportionalReader)
+            and self._reader.straightener.far_round
+        ):
+            advice = advice or "refresh"
         pair = self._reader.steering if isinstance(self._reader, DirectReader) else ()
         return Status(
             "emg",

@@ -61,13 +61,13 @@ def direct_labels(lesson: Lesson) -> tuple[str, ...]:
     """Return the lesson's labels, with a second joint if two sites would have none to switch to."""
     named = {movement_named(name) for name in lesson.names}
     lone = len(pairs_among(lesson.names)) == 1 and named.isdisjoint(SECOND_JOINT)
-    two_sites = len(_sources(lesson, np.ones(len(lesson.classes), bool))) == 2
+    two_sites = len(_sources(lesson)) == 2
     return (*lesson.names, *SECOND_JOINT) if lone and two_sites else lesson.names
 
 
-def _sources(lesson: Lesson, taught: Bools) -> list[int]:
+def _sources(lesson: Lesson) -> list[int]:
     """Choose the first opposite pair whose patterns differ, else any two that do, else one clear movement."""
-    strength = learn_strength(lesson, taught)
+    strength = learn_strength(lesson, lesson.everything)
     patterns, movements = strength.patterns, range(1, len(lesson.names))
     loudness = np.linalg.norm(patterns, axis=1)
     clear = loudness > max(np.linalg.norm(strength.noise), 0.2 * loudness.max())
@@ -83,7 +83,7 @@ def _sources(lesson: Lesson, taught: Bools) -> list[int]:
 
 
 def learn_direct(lesson: Lesson, taught: Bools) -> Arrays:
-    sources = _sources(lesson, np.ones_like(taught))
+    sources = _sources(lesson)
     pairs = [list(pair) for pair in pairs_among(direct_labels(lesson))] if len(sources) == 2 else []
     joints = [sources, *(pair for pair in pairs if not set(pair) & set(sources))]
     strength = learn_strength(lesson, taught)

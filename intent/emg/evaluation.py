@@ -76,7 +76,7 @@ def _evaluate(
             from intent.emg import synergy_plots
             from intent.emg.synergies import Synergies
 
-            synergies = Synergies.read(learn(method, lesson, np.ones(len(lesson.classes), bool)))
+            synergies = Synergies.read(learn(method, lesson, lesson.everything))
             plots.save(synergy_plots.synergies(synergies, lesson.names), folder / f"{prefix}synergies.png")
     return figures
 

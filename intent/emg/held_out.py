@@ -11,6 +11,7 @@ from intent.emg.onsets import UNKNOWN
 
 SETTLING_S = 0.3
 """After an onset, before decisions are scored."""
+_NEARLY_ALL = 0.9
 _LEAD_IN_S = 0.4
 """The decoder hears this much before each part, unscored, so that it meets each onset as it would live."""
 
@@ -75,10 +76,9 @@ def folds_of(lesson: Lesson, count: int) -> Ints:
         return folds
     for kind in range(len(lesson.names)):
         own = lesson.of_class(kind, lesson.repetitions != NEVER_HELD_OUT)
-        repetitions, ranks = np.unique(lesson.repetitions[own], return_inverse=True)
-        folds[own] = (
-            ranks % count if len(repetitions) > 1 else np.arange(len(own)) * count // max(len(own), 1)
-        )
+        dealt = np.unique(lesson.repetitions[own], return_inverse=True)[1] % count
+        repeated = np.bincount(dealt, minlength=1).max() < _NEARLY_ALL * len(own)
+        folds[own] = dealt if repeated else np.arange(len(own)) * count // max(len(own), 1)
     return folds
 
 

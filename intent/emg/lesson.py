@@ -47,6 +47,11 @@ class Lesson:
     """(windows, channels); NaN where the signal was faulty."""
     targets: Targets | None = None
 
+    @property
+    def everything(self) -> Bools:
+        """The mask that holds no window out."""
+        return np.ones(len(self.classes), bool)
+
     @cached_property
     def features(self) -> Features:
         return features_for(self.form, self.recording.rate_hz)

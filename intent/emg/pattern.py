@@ -40,7 +40,7 @@ class PatternReader:
         form, states = Form.read(arrays), States.read(arrays)
         self._labels, self._states = labels, states
         self._features = features_for(form, rate_hz)
-        self._straightener = Straightener(arrays, form)
+        self.straightener = Straightener(arrays, form)
         self._strength = Strength.read(arrays)
         self._gauges = self._strength.gauges
         self._drift = Drift(states)
@@ -58,7 +58,7 @@ class PatternReader:
             self._history.restart()
         described = self._features.describe(windows.values)
         return [
-            self._step(time_s, *self._straightener.straightened(described, index))
+            self._step(time_s, *self.straightener.straightened(described, index))
             for index, time_s in enumerate(windows.time_s.tolist())
         ]
 

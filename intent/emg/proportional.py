@@ -69,7 +69,7 @@ class ProportionalReader:
         form = Form.read(arrays)
         self._labels = labels
         self._features = features_for(form, rate_hz)
-        self._straightener = Straightener(arrays, form)
+        self.straightener = Straightener(arrays, form)
         self._history = History(_MEMORIES_S, step_samples(rate_hz) / rate_hz)
         self._network, self._columns = Network.read(arrays), Columns.read(arrays)
         self._values: Floats | None = None
@@ -80,7 +80,7 @@ class ProportionalReader:
             self._history.restart()
         described = self._features.describe(windows.values)
         return [
-            self._step(time_s, *self._straightener.straightened(described, index))
+            self._step(time_s, *self.straightener.straightened(described, index))
             for index, time_s in enumerate(windows.time_s.tolist())
         ]
 

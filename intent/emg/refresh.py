@@ -37,7 +37,7 @@ def refreshed(earlier: Section, recording: Recording, cues: Cues, channels: tupl
     if lost := [name for name, was, now in zip(channels, form.gains, alive, strict=True) if was and not now]:
         raise UserError(f"Channel {lost[0]} gives no signal. Press it to the skin, or calibrate in full.")
     lesson = lesson_from(recording, cues, replace(form, baseline=today.baseline))
-    before, now = Strength.read(earlier.arrays), learn_strength(lesson, np.ones(len(recording), bool))
+    before, now = Strength.read(earlier.arrays), learn_strength(lesson, lesson.everything)
     kinds = _shared_movements(earlier, lesson, before, now)
     turn, gains = _wearing(before, now, kinds, ring=Ring.is_in(earlier.arrays))
     form = replace(lesson.form, turn=turn, gains=form.gains * gains)
@@ -89,7 +89,7 @@ def _wearing(before: Strength, now: Strength, kinds: dict[int, int], *, ring: bo
 
 def _regauged(before: Strength, straight: Lesson, kinds: dict[int, int]) -> Strength:
     """Make today's comfortable effort the one that completes each movement."""
-    now = learn_strength(straight, np.ones(len(straight.classes), bool))
+    now = learn_strength(straight, straight.everything)
     ratios = {old: before.gauges[old] @ now.patterns[kind] / CALIBRATED_EFFORT for kind, old in kinds.items()}
     usual = np.median(list(ratios.values()))
     scales = np.array([ratios.get(old, usual) for old in range(len(before.patterns))])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intent.arrays import Bools, Floats
+from intent.arrays import Bools, Floats, Ints
 from intent.emg.features import Described
 from intent.emg.form import Form
 from intent.emg.lesson import REST_CLASS, Lesson
@@ -27,6 +27,9 @@ _RELUCTANCE = 2.0
 _RELUCTANCE_A_SPACING = 5.0
 """Both in nats."""
 _POSTURES = 12
+_FAINT = 0.4
+"""Of the usual effort."""
+_FAR_ROUND = 0.24
 
 
 def turning(channels: int, turn: float) -> Floats:
@@ -59,6 +62,8 @@ class Ring(Stored):
     """(classes, rows, channels), rest first."""
     precision: Floats
     """Of flattened rows; the same at every whole turn."""
+    faint: float
+    """Below this sum of levels, noise shapes the features more than the turn does."""
 
     def discriminant(self, turns: Floats) -> tuple[Floats, Floats]:
         """Return (turns × classes, features) weights and their offsets, which give log-likelihoods."""
@@ -70,25 +75,27 @@ class Ring(Stored):
 
 def learn_ring(lesson: Lesson, taught: Bools) -> Arrays:
     """Return nothing unless the channels look like an armband's."""
-    rows, classes = lesson.classified(taught)
-    if lesson.targets:
-        # Fingers that move together have no classes, so the usual postures stand in.
-        rows, moving = (
-            lesson.rows[taught[lesson.examples]],
-            (lesson.classes != REST_CLASS)[lesson.examples][taught[lesson.examples]],
-        )
-        classes = np.zeros(len(rows), np.int64)
-        if moving.any():
-            classes[moving] = 1 + clusters(rows[moving, 0], _POSTURES)
-    several = len(np.unique(classes)) > 2 and REST_CLASS in classes
-    if not several or not is_ring(lesson.levels[taught & (lesson.classes > REST_CLASS)]):
+    rows, classes = _postures(lesson, taught) if lesson.targets else lesson.classified(taught)
+    moving = lesson.levels[taught & (lesson.classes > REST_CLASS)]
+    if len(np.unique(classes)) < 3 or REST_CLASS not in classes or not is_ring(moving):
         return {}
     _, count, channels = rows.shape
     within = within_classes(rows, classes).reshape(count, channels, count, channels)
     circular = np.mean([np.roll(within, (turn, turn), axis=(1, 3)) for turn in range(channels)], axis=0)
     flat = circular.reshape(count * channels, -1)
     loose = loosened(flat, lesson.features.gain_rows, shrinkage=0.1, effort_spread=0.5, contact_spread=0.15)
-    return Ring(class_means(rows, classes), np.linalg.inv(loose).astype(float)).arrays()
+    faint = _FAINT * float(np.median(moving.sum(axis=1)))
+    return Ring(class_means(rows, classes), np.linalg.inv(loose).astype(float), faint).arrays()
+
+
+def _postures(lesson: Lesson, taught: Bools) -> tuple[Floats, Ints]:
+    """Fingers that move together have no classes, so their usual postures stand in."""
+    chosen = taught[lesson.examples]
+    rows, moving = lesson.rows[chosen], lesson.classes[lesson.examples][chosen] != REST_CLASS
+    classes = np.zeros(len(rows), np.int64)
+    if moving.any():
+        classes[moving] = 1 + clusters(rows[moving, 0], _POSTURES)
+    return rows, classes
 
 
 class Straightener:
@@ -105,20 +112,23 @@ class Straightener:
         self._turns = form.turn + further
         self._undoings = [turning(channels, -turn) for turn in self._turns]
         self._discriminant = ring.discriminant(self._turns) if ring else None
+        self._faint = ring.faint if ring else 0.0
+        self._far_round = np.abs(further) > _FAR_ROUND * channels
         self._prior = -_RELUCTANCE * (further != 0) - _RELUCTANCE_A_SPACING * np.abs(further)
         self._evidence = np.zeros((len(ring.means) - 1 if ring else 0, len(further)))
         self._best = self._home = len(further) // 2
         self._count = 0
 
     @property
-    def turn(self) -> float:
-        return float(self._turns[self._best])
+    def far_round(self) -> bool:
+        """The armband is near the end of what can be undone with no labels."""
+        return bool(self._far_round[self._best])
 
     def straightened(self, described: Described, index: int) -> tuple[Floats, Floats]:
         """Hear one window, and return its rows and levels as they would have been at the calibration."""
         rows, levels = described.rows[index], described.levels[index]
         self._count += 1
-        if self._discriminant and self._count % _HEARD_EVERY == 0:
+        if self._discriminant and self._count % _HEARD_EVERY == 0 and levels.sum() > self._faint:
             weights, offsets = self._discriminant
             fits = (weights @ rows.ravel() + offsets).reshape(len(self._turns), -1)
             if fits.argmax() % fits.shape[1] != REST_CLASS:

@@ -7,6 +7,11 @@ import pytest
 
 from intent.emg.decoder import EmgDecoder
 from intent.emg.ring import is_ring
+from intent.engine.link import Setup
+from intent.engine.offline import calibrate_simulated
+from intent.messages import Prompt
+from intent.simulation.emg import SimulatedEmg
+from intent.simulation.person import SINGLE_MOVEMENTS, SimulatedPerson
 from tests.intent.emg.forearm import FOUR, MUSCLES, Forearm, mean_effort, rounds, share
 
 
@@ -68,6 +73,24 @@ def test_a_turned_armband_obeys_again_after_one_round_with_no_labels(calibrated,
     steps = rounds(count=2)
     decoded = replace(arm, seed=1, turn=spacings / 8).decode(section, steps)
     assert min(share(readings, step[0]) for step, readings in zip(steps[8:], decoded[8:], strict=True)) > 0.9
+
+
+@pytest.mark.parametrize(("spacings", "advice"), [(1.0, ""), (2.25, "refresh")])
+def test_an_armband_far_round_brings_advice_to_refresh(calibrated, spacings, advice):
+    arm, section = calibrated("pattern")
+    decoder = EmgDecoder(section, arm.rate_hz)
+    decoder.push(replace(arm, seed=1, turn=spacings / 8).perform(rounds(count=1))[0])
+    assert (decoder.status().signal, decoder.status().advice) == ("ok", advice)
+
+
+def test_faint_efforts_among_many_movements_are_not_taken_for_a_turned_armband():
+    section = calibrate_simulated(Setup(("sim",), seed=2), SINGLE_MOVEMENTS[:18]).sections["emg"]
+    person = SimulatedPerson(2)
+    arm, decoder = SimulatedEmg(person), EmgDecoder(section, 1000.0)
+    for number, movement in enumerate(SINGLE_MOVEMENTS[:4]):
+        person.hear(Prompt({movement: 0.14}), 1.5 * number)
+        readings = [reading for run in arm.read(1.5 * (number + 1)) for reading in decoder.push(run)]
+        assert share(readings[-20:], movement) > 0.8
 
 
 def test_sensors_stuck_on_in_no_order_are_not_taken_for_an_armband():

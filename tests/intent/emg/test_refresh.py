@@ -30,6 +30,13 @@ def test_movements_left_out_of_the_refresh_are_mended_too():
     assert replace(today, seed=2).share_right(renewed, rounds(("pronation", "supination"), 1)) > 0.95
 
 
+def test_a_refresh_with_no_rest_in_it_still_works(calibrated):
+    arm, section = calibrated("pattern")
+    today = replace(arm, seed=1, **NEXT_DAY)
+    renewed = today.learn(*today.perform([(movement, 2.0) for movement in FOUR]), earlier=section)
+    assert replace(today, seed=2).share_right(renewed, rounds(count=1)) > 0.95
+
+
 def test_refreshing_day_after_day_does_not_wear_the_model_out(calibrated):
     arm, section = calibrated("pattern")
     for day in range(1, 13):
