@@ -76,7 +76,7 @@ def _switched(
     return (
         SignalCheck(
             working,
-            confused=tuple(pair for pair in check.confused if not set(pair) <= set(working)),
+            confused=tuple(pair for pair in check.confused if len(set(pair) & set(working)) == 1),
             weak=tuple(label for label in check.weak if label not in working),
         ),
         {label: errors[site] for label, site in site_of.items()},

@@ -10,7 +10,7 @@ from intent.decoding import Decoder, Learner
 from intent.emg.decoder import EmgDecoder
 from intent.emg.form import Form
 from intent.emg.learner import EmgLearner
-from intent.emg.methods import method_named
+from intent.emg.methods import PROPORTIONAL, method_named
 from intent.emg.spectrum import top_hz_at
 from intent.engine.kinds import Kind, Options
 from intent.errors import UserError
@@ -78,4 +78,11 @@ def _evaluate(
         return evaluate(sources, cues, method, folder)
 
 
-KIND = Kind(open=_open, decoder=_decoder, learner=_learner, evaluate=_evaluate, needs_model=True)
+KIND = Kind(
+    open=_open,
+    decoder=_decoder,
+    learner=_learner,
+    evaluate=_evaluate,
+    needs_model=True,
+    one_at_a_time=lambda section: section.method != PROPORTIONAL,
+)
