@@ -14,7 +14,7 @@ from intent.engine.offline import is_recording
 from intent.errors import UserError
 from intent.learning.model import Model
 from intent.learning.model_file import save_model
-from intent.osc.sending import destinations_named, refuse_own_stream
+from intent.osc.sending import destinations_named
 
 
 def stream(setup: Setup, listed: str | None, output: Path | None, say: Callable[[str], None]) -> None:
@@ -23,7 +23,6 @@ def stream(setup: Setup, listed: str | None, output: Path | None, say: Callable[
     places = [kind_and_place(text) for text in setup.inputs]
     if any(kind == "keys" for kind, _ in places):
         raise UserError("The keyboard needs a window. Use `mirrorhand play --osc 9000`, or stream sim.")
-    refuse_own_stream(destinations, setup.inputs, setup.control)
     if not setup.control and (output or setup.control_from):
         raise UserError("--output and --control-from need control to be on. Add --control 9001.")
     learning = any(kind_named(kind).learner for kind, _ in places) and not any(

@@ -65,8 +65,7 @@ def compare_groups(
         progress(done / len(tasks))
     p_values = np.array([cell.p_value for cell in cells])
     if np.isnan(p_values).all():
-        fewest = "2 in each group" if method == "paper" else "4 in each group, or 6 if the names match"
-        raise UserError(f"There are too few people with a good signal to compare. A task needs {fewest}.")
+        raise _too_few_people(controls, others, method)
     if method == "paper":
         return cells
     return [
@@ -124,6 +123,23 @@ def _tested(cell: Cell, features: Floats, people: Texts, in_second: Bools) -> Ce
     largest = int(np.abs(shifts).argmax())
     difference = f"{'higher' if shifts[largest] > 0 else 'lower'} {NAMES[largest]}" if shifts.any() else ""
     return replace(cell, p_value=p_value, effect_size=effect_size, largest_difference=difference)
+
+
+def _too_few_people(controls: Sequence[Trial], others: Sequence[Trial], method: Method) -> UserError:
+    first, second = ({trial.person for trial in group} for group in (controls, others))
+    if method == "paper":
+        needs = f"A task needs {FEWEST_IN_A_GROUP} in each group, with a good signal."
+    elif first & second:
+        needs = (
+            "A name in both groups is taken as one person measured twice, and a task needs 6 such people, "
+            "with a good signal. If they are different people, name them differently."
+        )
+    else:
+        needs = (
+            "No difference could reach p < 0.05 unless a task has 4 against 3, or 5 against 2, with a good "
+            "signal. Add people, or use `mirrorhand score` on each trial."
+        )
+    return UserError(f"There are too few people to compare: {len(first)} against {len(second)}. {needs}")
 
 
 def _check(controls: Sequence[Trial], others: Sequence[Trial]) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
 
@@ -49,6 +50,14 @@ def read_cues(path: Path) -> Cues:
     if not names:
         raise UserError(f"{path.name} has no label column and no column of numbers to predict. Add one.")
     return Amounts(time_s, names, np.column_stack([table.numbers(name) for name in names]))
+
+
+def on_clock_from(cues: Cues, start_s: float) -> Cues:
+    """Return cues on the clock of a recording that starts at `start_s`.
+
+    A device's clock may count from midnight or from 1970. Cues that all lie before it count from its start.
+    """
+    return replace(cues, time_s=cues.time_s + start_s) if cues.time_s[-1] < start_s else cues
 
 
 def _durations_s(table: Table, time: TimeColumn, time_s: Floats) -> Floats | None:

@@ -88,5 +88,9 @@ def test_a_constant_joint_or_a_task_of_one_group_is_listed_as_untested():
 
 
 def test_too_few_people_for_any_p_value_to_be_small_are_refused():
-    with pytest.raises(UserError, match="too few people"):
+    with pytest.raises(
+        UserError, match=r"too few people to compare: 3 against 3.*4 against 3, or 5 against 2"
+    ):
         compare_groups(group(range(3), trials=10), group(range(3, 6), trials=10))
+    for first, second in ((4, 3), (5, 2)):
+        assert not compare_groups(group(range(first)), group(range(10, 10 + second)))[0].note

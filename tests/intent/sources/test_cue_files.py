@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from intent.errors import UserError
-from intent.sources.cue_files import labels_between, read_cues
+from intent.sources.cue_files import labels_between, on_clock_from, read_cues
 
 
 def cues_in(tmp_path, text):
@@ -79,3 +79,9 @@ def test_a_trial_s_number_is_not_a_thing_to_predict_and_percentages_are_not_pass
     (tmp_path / "cues.csv").write_text("time_s,open,close\n0,0,0%\n5,1,50%\n")
     with pytest.raises(UserError, match="column close: '0%'"):
         read_cues(tmp_path / "cues.csv")
+
+
+@pytest.mark.parametrize(("start_s", "times_s"), [(0.5, [0, 5]), (1.7e9, [1.7e9, 1.7e9 + 5])])
+def test_cues_that_end_before_a_recording_begins_count_from_its_start(tmp_path, start_s, times_s):
+    cues = cues_in(tmp_path, "time_s,label\n0,rest\n5,close\n")
+    assert on_clock_from(cues, start_s).time_s.tolist() == times_s
