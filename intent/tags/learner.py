@@ -7,6 +7,8 @@ import numpy as np
 
 from intent.calibration.cues import Cues, Labels
 from intent.errors import UserError
+from intent.hand.movements import REST
+from intent.hand.spellings import movement_named
 from intent.learning.model import Section
 from intent.learning.validation import consecutive_folds, grid_search
 from intent.messages import Status
@@ -68,18 +70,25 @@ def learn_as_the_paper(take: Take, cues: Cues, method: str) -> Section:
     return Section(method, scale.labels, _settings(take, scale), arrays, check, errors)
 
 
+def _spelt_as(scale: Scale, cues: Cues) -> Cues:
+    """Return the cues in the calibration's own names: a guided refresh may follow a recorded calibration."""
+    own = {movement_named(name) or name: name for name in scale.labels} | {REST: scale.idle or REST}
+    spelt = {
+        name: name if name in scale.labels else own.get(movement_named(name) or name) for name in cues.names
+    }
+    if None in spelt.values():
+        raise UserError(f"A refresh must cue the calibration's own movements: {', '.join(scale.names)}.")
+    if isinstance(cues, Labels):
+        return replace(cues, labels=np.array([spelt.get(label, "") for label in cues.labels.tolist()]))
+    columns = dict(zip(spelt.values(), cues.values.T, strict=True))
+    resting = zip(scale.names, scale.rest_values, strict=True)
+    values = [columns.get(name, np.full(len(cues.time_s), rest)) for name, rest in resting]
+    return replace(cues, names=scale.names, values=np.column_stack(values))
+
+
 def refresh(earlier: Section, take: Take, cues: Cues) -> Section:
     ids, scale = list(earlier.settings["ids"]), Scale.from_json(earlier.settings["scale"])
-    named = scale_of(cues).names
-    if isinstance(cues, Labels) != (scale.idle is not None) or not set(named) <= set(scale.labels):
-        raise UserError(f"A refresh must cue the calibration's own movements: {', '.join(scale.names)}.")
-    if not isinstance(cues, Labels):
-        columns = dict(zip(cues.names, cues.values.T, strict=True))
-        resting = zip(scale.names, scale.rest_values, strict=True)
-        values = np.column_stack(
-            [columns.get(name, np.full(len(cues.time_s), rest)) for name, rest in resting]
-        )
-        cues = replace(cues, names=scale.names, values=values)
+    cues = _spelt_as(scale, cues)
     common = [tag for tag in take.ids if tag in ids]
     if len(common) < LEAST_TAGS:
         raise UserError(

@@ -115,7 +115,7 @@ def _instructions(paper: str) -> Figure:
     page.write(0, 33, "Cut along the dashes. Keep the white rim.", weight="bold")
     page.sticker_set(0, 38)
     page.tag(ANCHOR_ID, _ANCHOR_MM, 126, 38, (54, 57), "↑ toward the hand ↑")
-    page.write(126, 100, "Soft side of the stump, 10 cm below\nthe elbow, or 12 cm above it.", 8.5)
+    page.write(126, 101.5, "Soft side of the stump, 10 cm below\nthe elbow, or 12 cm above it.", 8.5)
     page.write(126, 33, "Only for the AR view", weight="bold")
     page.write(0, 106, "Where they go", 13, weight="bold")
     _arm_drawing(page, 132)

@@ -79,7 +79,7 @@ def test_force_sensors_are_read_through_drift_spikes_and_a_dead_channel():
     time_s = np.arange(1500) / 25
     presses = np.maximum(np.sin(3 * time_s), 0)[:, None]
     signal = np.column_stack([2000 + 40 * presses[:, 0] + 5 * time_s, np.full(1500, 512.0)])
-    signal[::97, 0] = 0
+    signal[40::97, 0] = 0
     assert rms_error(presses, cross_validated(signal, presses, 25.0))[0] < 0.5 * presses.std()
     assert np.array_equal(deformation_features(signal, 25.0)[:700], deformation_features(signal[:700], 25.0))
 

@@ -161,3 +161,16 @@ def test_a_refresh_is_refused_if_the_stickers_were_shuffled_or_nothing_moved():
         refresh(calibration(), replace(take, corners=take.corners[:, [4, 1, 2, 3, 0, 5, 6, 7, 8, 9]]), cues)
     with pytest.raises(UserError, match="did not look like"):
         refresh(calibration(), take_of({"close": 0 * amounts["close"]}, Setting(day=1)), cues)
+
+
+def test_a_guided_refresh_can_follow_a_calibration_from_columns_with_other_spellings():
+    cues, amounts = waves(("index_flexion", "close"))
+    earlier = learn_skin(take_of(amounts, Setting()), replace(cues, names=("Index", "fist")))
+    cues, amounts = prompted(("close", "index_flexion"), rounds=1, hold_s=1.5, rest_s=1.0)
+    section = refresh(earlier, take_of(amounts, Setting(day=1)), cues)
+    assert section.labels == ("Index", "fist")
+    assert read(section, take_of(held(5), Setting(day=1, take=2)))[-20:].mean(axis=0) == pytest.approx(
+        [0, 1], abs=0.3
+    )
+    with pytest.raises(UserError, match="own movements: Index, fist"):
+        refresh(earlier, take_of(amounts, Setting(day=1)), prompted(("open",))[0])
