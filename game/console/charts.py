@@ -11,7 +11,7 @@ Tick = tuple[float, str]
 LEFT, RIGHT, TOP, BOTTOM = 38, 14, 14, 38
 """The margins about the plot, in the chart's own pixels."""
 DAY_S = 86_400
-_MOST_MARKED = 60
+_MOST_MARKED = 30
 """A line of more points than this is drawn with a marker on only some."""
 _PIXELS_PER_DATE = 100
 

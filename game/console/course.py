@@ -56,23 +56,14 @@ class HandRange:
 
     @property
     def chart(self) -> Chart:
-        """A finger's total active motion is the sum of its three joints' arcs."""
+        totals = [
+            (record.measured.timestamp(), record.result.total_active_motion_deg) for record in self.records
+        ]
         series = [
-            Series(
-                finger.capitalize(),
-                known(
-                    (record.measured.timestamp(), _total_motion(record, finger)) for record in self.records
-                ),
-            )
+            Series(finger.capitalize(), known((at_s, total.get(finger)) for at_s, total in totals))
             for finger in FINGERS
         ]
-        return chart(f"Total motion of each finger of the {self.hand} hand, in degrees", series)
-
-
-def _total_motion(record: RangeRecord, finger: str) -> float | None:
-    joints = [f"{finger}_{joint}" for joint in ("mcp", "pip", "dip")]
-    seen = all(joint in record.least_deg for joint in joints)
-    return sum(record.greatest_deg[joint] - record.least_deg[joint] for joint in joints) if seen else None
+        return chart(f"Total active motion of each finger of the {self.hand} hand, in degrees", series)
 
 
 def _noon_s(note: Note) -> float:
@@ -91,17 +82,25 @@ class Course:
         self._store, self._patient_id = store, patient_id
 
     @cached_property
-    def sessions(self) -> list[Session]:
+    def played(self) -> list[Session]:
         return self._store.sessions.of(self._patient_id)
+
+    @cached_property
+    def sessions(self) -> list[Session]:
+        """Those that count. Once the patient has played, a trial run of the simulated arm does not."""
+        return [session for session in self.played if not session.simulated] or self.played
+
+    @cached_property
+    def _counted(self) -> set[str]:
+        return {session.id for session in self.sessions}
 
     @cached_property
     def notes(self) -> list[Note]:
         return self._store.notes.of(self._patient_id)
 
     @property
-    def simulated(self) -> int:
-        """How many sessions were played by the simulated arm."""
-        return sum(session.simulated for session in self.sessions)
+    def simulated(self) -> bool:
+        return any(session.simulated for session in self.sessions)
 
     @property
     def dose_s(self) -> float:
@@ -165,8 +164,8 @@ class Course:
         """A level is compared only with itself, since a copy may have other settings."""
         runs: dict[str, list[DatedResult]] = {}
         for dated in self._store.progress.results(self._patient_id, TESTS):
-            if dated.result.ending == "finished" and dated.result.trials:
-                label = label_of(dated.result.level, dated.result.title) + " (simulated)" * dated.simulated
+            if dated.session in self._counted and dated.result.ending == "finished" and dated.result.trials:
+                label = label_of(dated.result.level, dated.result.title)
                 runs.setdefault(label, []).append(dated)
         tests = [Test(label, each) for label, each in runs.items()]
         return sorted(tests, key=lambda test: test.runs[-1].started, reverse=True)
@@ -190,7 +189,11 @@ class Course:
     @cached_property
     def quality_chart(self) -> Chart:
         """Each kind of reference has a scale of its own, so each has its own line."""
-        points = self._store.progress.quality(self._patient_id)
+        points = [
+            point
+            for point in self._store.progress.quality(self._patient_id)
+            if point.session in self._counted
+        ]
         series = [
             Series(
                 f"Against {name}",

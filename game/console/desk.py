@@ -28,7 +28,8 @@ class Desk:
         """For the next page that is shown."""
         self.game: GameProcess | None = None
         """The game that runs, or that ran last."""
-        self._starting = threading.Lock()
+        self.devices = threading.Lock()
+        """Held while cameras are being listed or the game is being started, since both open them."""
 
     @property
     def playing(self) -> bool:
@@ -37,7 +38,7 @@ class Desk:
     def start(self, job: "Job") -> None:
         from game.play.game_process import GameProcess
 
-        with self._starting:
+        with self.devices:
             if self.game and self.game.running:
                 if self.game.job == job:
                     return  # A double click.

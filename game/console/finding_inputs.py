@@ -1,8 +1,10 @@
 """Finds the cameras and devices that this computer has."""
 
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import NamedTuple
+
+from intent.errors import UserError
 
 
 class Choice(NamedTuple):
@@ -32,4 +34,7 @@ def _look(network: bool) -> list[Choice]:
 def find_inputs(network: bool) -> list[Choice]:
     """Look in a process of its own: macOS asks leave to use a camera only on a main thread."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as looker:
-        return looker.submit(_look, network).result()
+        try:
+            return looker.submit(_look, network).result()
+        except BrokenExecutor as error:
+            raise UserError("A device stopped the search. Unplug it, and look again.") from error

@@ -1,7 +1,6 @@
 """What moves the hand: choosing inputs, the signal check, and which contraction drives which movement."""
 
 from collections import Counter
-from concurrent.futures import BrokenExecutor
 
 from pydantic import ValidationError
 from starlette.responses import JSONResponse, Response
@@ -69,13 +68,14 @@ def _inputs(visit: Visit) -> Response:
 
 
 def _find(visit: Visit) -> Response:
-    if visit.desk.playing:
-        return JSONResponse({"found": [], "words": "Cameras cannot be listed while the game window is open."})
     try:
-        found = find_inputs(network=bool(visit.text("network")))
+        with visit.desk.devices:
+            if visit.desk.playing:
+                raise UserError("Cameras cannot be listed while the game window is open.")
+            found = find_inputs(network=bool(visit.text("network")))
         words = "" if found else "No camera or sensor was found. Plug one in, and look again."
-    except (UserError, BrokenExecutor) as error:
-        found, words = [], f"The search did not finish. {error}"
+    except UserError as error:
+        found, words = [], str(error)
     return JSONResponse({"found": found, "words": words})
 
 

@@ -2,9 +2,17 @@
 
 const PREVIEW_DELAY_MS = 200;
 
+// Without this, a session could be started with an input or a limit that was typed but never saved.
+let unsaved = null;
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("data-keep")) unsaved = target.form;
+});
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (event.target === unsaved && !event.submitter?.hasAttribute("formaction")) unsaved = null;
 });
 
 document.querySelector("[aria-invalid]")?.focus();

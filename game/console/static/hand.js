@@ -4,7 +4,7 @@ const WRIST = 0;
 const ELBOW = 21;
 const DIGITS = [1, 5, 9, 13, 17];
 const PALM = [WRIST, 1, 5, 9, 13, 17];
-const VIEW_MM = 400;
+const VIEW_MM = 340;
 const SKIN = "#f2c9ab";
 const OUTLINE = "#6d4630";
 
@@ -51,8 +51,8 @@ export function drawHand(canvas, row) {
   const points = Array.from({ length: row.length / 3 }, (_, number) => row.slice(3 * number, 3 * number + 3));
   // Each view gives right, down and toward the viewer, and where the wrist lies in its half of the canvas.
   const views = [
-    [([x, y, z]) => [mirror * z, -y, -x], 0.5 + 0.12 * mirror, 0.5],
-    [([x, y, z]) => [mirror * x, z, y], 0.5, 0.62],
+    [([x, y, z]) => [mirror * z, -y, -x], 0.5 + 0.13 * mirror, 0.5],
+    [([x, y, z]) => [mirror * x, z, y], 0.5, 0.66],
   ];
   const half = canvas.width / 2;
   views.forEach(([project, across, down], number) => {
