@@ -1,0 +1,1 @@
+"""Joint angles of the intact hand, from one ordinary camera."""

@@ -1,0 +1,44 @@
+"""`camera:0`, `camera:clip.mp4` and `camera:photos/`: the intact hand, which the missing one mirrors."""
+
+from intent.camera.decoder import CameraDecoder
+from intent.camera.learner import CameraLearner
+from intent.camera.methods import method_named
+from intent.camera.personal import Correction
+from intent.engine.kinds import Kind, Options
+from intent.errors import UserError
+from intent.hand.joints import other_side
+from intent.learning.model import Model, Section
+from intent.simulation.person import SimulatedPerson
+from intent.sources.source import Frame, Source
+from intent.sources.video import open_video
+
+
+def _open(where: str, _options: Options, _person: SimulatedPerson) -> Source[Frame]:
+    return open_video(where)
+
+
+def _measuring(method: str, options: Options, correction: Correction | None = None) -> CameraDecoder:
+    if options.assets is None or options.cache is None:
+        raise RuntimeError("The camera needs the folders of assets and of networks.")
+    return CameraDecoder(method, other_side(options.side), options.assets, options.cache, correction)
+
+
+def _decoder(_source: Source[Frame], model: Model, options: Options) -> CameraDecoder:
+    section = model.sections.get("camera")
+    if section is None:
+        return _measuring(method_named(options.method), options)
+    method = method_named(options.method or section.method)
+    if method != section.method:
+        raise UserError(
+            f"{model.name} was calibrated by the method {section.method}. "
+            f"Leave out --method, or calibrate again with --method {method}."
+        )
+    return _measuring(method, options, Correction.from_section(section))
+
+
+def _learner(_source: Source[Frame], options: Options, _earlier: Section | None) -> CameraLearner:
+    method = method_named(options.method)
+    return CameraLearner(_measuring(method, options), method, other_side(options.side))
+
+
+KIND = Kind(_open, _decoder, _learner, video=True)
