@@ -19,6 +19,7 @@ from game.records.sample import add_sample_patient
 from game.records.sessions import BEGINNING
 from game.records.store import Store
 
+_ENDING = "UPDATE sessions SET end_record = (SELECT end_record FROM sessions WHERE id = ?) WHERE id = ?"
 _CONTENTS = {
     "answers": "position, record",
     "results": "position, exercise, record",
@@ -44,8 +45,7 @@ def fill(store: Store, patients: int, sessions_each: int) -> list[str]:
             for patient_id in ids:
                 copy = replace(original, id=new_id(), patient=patient_id, started=started)
                 store.sessions.begin(copy)
-                ending = "UPDATE sessions SET end_record = (SELECT end_record FROM sessions WHERE id = ?) WHERE id = ?"
-                database.change(ending, original.id, copy.id)
+                database.change(_ENDING, original.id, copy.id)
                 for table, columns in _CONTENTS.items():
                     statement = f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE session = ?"
                     database.change(statement, copy.id, original.id)

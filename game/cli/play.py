@@ -81,7 +81,7 @@ def command(
         with Store() as store:
             known = store.patients.find(patient)
             own = [each for each in (*known.programme.levels, *store.levels.all()) if each.name == level]
-            visit = Visit(store, known, for_today(known.programme, inputs, view), setup, headless, say=say)
+            visit = Visit(store, known, for_today(known.programme, inputs, view), setup, headless, warn=say)
             result = play_patient_level(visit, own[0] if own else load_level(level), screenshot, cues)
     if as_json:
         print_json(result.as_json())

@@ -1,14 +1,11 @@
 """`mirrorhand session`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
 from game.cli import options as shared
 from game.cli.play import ViewOption, summary
-
-if TYPE_CHECKING:
-    from game.play.patient_session import Played
 
 
 def command(
@@ -29,7 +26,6 @@ def command(
     control: shared.ControlOption = None,
     control_from: shared.ControlFromOption = None,
     headless: shared.HeadlessOption = False,
-    mapping: shared.MapOption = None,
     method: shared.MethodOption = None,
     rate: shared.RateOption = None,
     channels: shared.ChannelsOption = None,
@@ -49,7 +45,7 @@ def command(
 
     extras = Setup(
         inputs=(),
-        model=load_models(model or []).with_mapping_checked(shared.label_mapping(mapping)),
+        model=load_models(model or []),
         options=shared.input_options(method=method, rate_hz=rate, channels=channels, camera=camera),
         osc=tuple(osc or ()),
         picture=picture,
@@ -59,8 +55,10 @@ def command(
     )
     with Store() as store:
         patient, prescribed = prescription(store, programme, inputs or ())
-        visit = Visit(store, patient, for_today(prescribed, inputs, view), extras, headless, say=say)
+        visit = Visit(store, patient, for_today(prescribed, inputs, view), extras, headless, warn=say)
         played = play_session(visit)
+    if played.remark:
+        say(played.remark)
     if as_json:
         print_json(
             {
@@ -72,8 +70,4 @@ def command(
             }
         )
     else:
-        print(_summary(played))
-
-
-def _summary(played: "Played") -> str:
-    return "\n".join(map(summary, played.results)) or "No level was played."
+        print("\n".join(map(summary, played.results)) or "No level was played.")

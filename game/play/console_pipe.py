@@ -24,7 +24,7 @@ class ConsolePipe:
     """An `Attendant`. It takes over this process's standard input and output, which are the pipe."""
 
     def __init__(self) -> None:
-        self._incoming = os.fdopen(os.dup(_STANDARD_INPUT), "rb")
+        self._incoming = os.fdopen(os.dup(_STANDARD_INPUT), "rb", buffering=0)
         self._outgoing = os.fdopen(os.dup(_STANDARD_OUTPUT), "wb")
         # What a library prints must not reach the pipe, and the engine's process must not hold it open.
         nowhere = os.open(os.devnull, os.O_RDWR)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ def _do(console: "ConsolePipe", folder: Path) -> None:
         patient = store.patients.get(job.patient_id)
         extras = Setup((), options=input_options(method=job.method))
         visit = Visit(store, patient, patient.programme, extras, not has_display(), job.real_time, [console])
+        visit = replace(visit, warn=lambda warning: console.tell(warning=warning))
         console.tell(windowed=not visit.headless)
         if job.kind == "calibration":
             calibrate_patient(visit, job.manner, job.movements)

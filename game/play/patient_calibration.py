@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from game.activity import Activity, Effects, Tick
 from game.guided_calibration import GuidedCalibration
 from game.play.stage import Stage, open_stage
 from game.play.visit import Recorded, Visit
 from game.records.recorder import Recorder
+from game.records.store import Store
 from intent.calibration.schedule import movements_to_calibrate
 from intent.calibration.trainer import Manner
 from intent.engine.inputs import kind_and_place
@@ -75,8 +77,13 @@ class Calibrations:
         if self._latest and self._latest.model:
             self._model, self._latest = self._latest.model, None
             learnt = Model({name: each for name, each in self._model.sections.items() if name in self._kinds})
-            patient_id, inputs = self._visit.patient.id, self._visit.programme.inputs
-            self._recorder.keep(lambda store: store.patients.set_model(patient_id, learnt, inputs))
+            self._recorder.keep(partial(self._keep, learnt))
+
+    def _keep(self, learnt: Model, store: Store) -> None:
+        visit = self._visit
+        store.patients.set_model(visit.patient.id, learnt, visit.programme.inputs)
+        if visit.extras.model.mapping:  # It came with --model, and the labels would mean nothing without it.
+            store.patients.set_mapping(visit.patient.id, self._model.mapping)
 
 
 def calibrate_patient(visit: Visit, manner: Manner = "full", contractions: Sequence[str] = ()) -> None:

@@ -1,8 +1,8 @@
 """One level played by a stored patient, recorded as a session with no questions."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from game.exercises.course import Player
 from game.exercises.level import Level, exercise_named
 from game.exercises.results import LevelResult
 from game.exercises.run import LevelRun
@@ -25,7 +25,7 @@ def play_patient_level(
     alone = visit.programme.model_copy(update={"levels": (level,)})
     (level,) = visit.store.progress.continued(visit.patient.id, alone).levels
     setup = visit.setup(exercise_named(level.exercise).needs_sensor)
-    labels, player = labels_to_follow(level, setup, cues), visit.player()
+    labels, references, profile = labels_to_follow(level, setup, cues), visit.references(), alone.profile
     with (
         visit.recording() as recorder,
         open_stage(
@@ -37,9 +37,9 @@ def play_patient_level(
             level,
             stage.link.movements,
             cues=labels,
-            appearance=alone.profile.appearance,
+            appearance=profile.appearance,
             seed=visit.seed,
-            player=replace(player),
+            player=Player(profile.phantom(), references, profile.scan_s, stage.link.can_combine),
             on_record=on_record,
         )
         if run.problem:

@@ -12,11 +12,11 @@ from game.records.database import new_id
 from game.records.json_columns import now
 from game.records.ranges import RangeRecord
 from intent.camera.methods import method_named
-from intent.camera.personal import other_side
 from intent.engine.inputs import kind_and_place
 from intent.engine.link import Setup
 from intent.engine.offline import is_recording
 from intent.errors import UserError
+from intent.hand.joints import other_side
 from intent.learning.model import Model
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from game.exercises.course import Player
 from game.exercises.level import Level, exercise_named
 from game.exercises.results import LevelResult
 from game.exercises.run import LevelRun
@@ -54,7 +55,13 @@ def play_level(
     if not exercise_named(level.exercise).needs_sensor:
         setup = replace(setup, inputs=("keys",))
     with open_stage(setup, level.movements, view=view, headless=headless) as stage:
-        run = LevelRun(level, stage.link.movements, cues=labels, appearance=Appearance(setup.options.side))
+        run = LevelRun(
+            level,
+            stage.link.movements,
+            cues=labels,
+            appearance=Appearance(setup.options.side),
+            player=Player(can_combine=stage.link.can_combine),
+        )
         if run.problem:
             raise UserError(run.problem)
         stage.run(run, attendants, screenshot)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from game.activity import Activity, Effects, Tick
-from game.exercises.course import Player
 from game.play.loop import Attendant
 from game.play.stage import ViewName
 from game.records.database import new_id
@@ -43,7 +42,8 @@ class Visit:
     headless: bool = False
     real_time: bool = False
     attendants: Sequence[Attendant] = ()
-    say: Callable[[str], None] = lambda _message: None
+    warn: Callable[[str], None] = lambda _message: None
+    """Told when records have to wait."""
     session_id: str = field(default_factory=new_id)
 
     def setup(self, needs_sensor: bool = True) -> Setup:
@@ -64,10 +64,6 @@ class Visit:
         trials = self.store.references.trials(self.patient.id, inputs=self.programme.inputs)
         return prepare_references(trials["baseline"], trials["intact"], trials["clinic"])
 
-    def player(self) -> Player:
-        profile = self.programme.profile
-        return Player(profile.phantom(), self.references(), profile.scan_s)
-
     @property
     def seed(self) -> int:
         """Another for each session, so that the order of the tasks cannot be learnt."""
@@ -84,9 +80,7 @@ class Visit:
     def recording(self) -> Iterator[Recorder]:
         """Speak the patient's language, and yield what stores their records."""
         os.environ["MIRRORHAND_LANGUAGE"] = self.programme.profile.language
-        with Recorder(
-            self.store.folder, lambda why: self.say(text("records.waiting", problem=why))
-        ) as recorder:
+        with Recorder(self.store.folder, lambda problem: self.warn(text(f"records.{problem}"))) as recorder:
             yield recorder
 
 
@@ -99,7 +93,7 @@ class Recorded:
     def __init__(self, inner: Activity, recorder: Recorder) -> None:
         self.inner = inner
         self.remark = ""
-        """Shown when there is nothing more pressing to say."""
+        """A line to add to the card that is showing."""
         self._recorder = recorder
         self._quitting = False
 
@@ -117,8 +111,7 @@ class Recorded:
 
     @property
     def warning(self) -> str:
-        problem = self._recorder.problem
-        return problem and text("records.waiting", problem=problem)
+        return text(f"records.{self._recorder.problem}") if self._recorder.problem else ""
 
     def update(self, tick: Tick) -> Effects:
         self._quitting |= any(command.action == "quit" for command in tick.commands)
@@ -127,10 +120,14 @@ class Recorded:
 
     def scene(self) -> Scene:
         scene = self.inner.scene()
-        if self.inner.finished and self.warning:
-            return Scene(hud=Hud(notice=self.warning))
-        notice = scene.hud.notice or self.warning or self.remark
-        return scene if notice == scene.hud.notice else replace(scene, hud=replace(scene.hud, notice=notice))
+        if self.warning:
+            if self.inner.finished:
+                return Scene(hud=Hud(notice=self.warning))
+            return replace(scene, hud=replace(scene.hud, notice=scene.hud.notice or self.warning))
+        if self.remark and (panel := scene.hud.panel):
+            panel = replace(panel, lines=(*panel.lines, self.remark))
+            return replace(scene, hud=replace(scene.hud, panel=panel))
+        return scene
 
     def unattended_choice(self) -> Command | None:
-        return None if self.inner.finished else self.inner.unattended_choice()
+        return Command("quit") if self.inner.finished else self.inner.unattended_choice()

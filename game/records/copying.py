@@ -56,8 +56,13 @@ def copy_models(source: Records, target: Records, patient_id: str) -> None:
     """Of two calibrations of one input, the later is kept."""
     query = "SELECT kind, simulated, calibrated, file FROM models WHERE patient = ?"
     for kind, simulated, calibrated_s, file in source.database.rows(query, patient_id):
-        if list(model_from_bytes(file, source.database.name).sections) != [kind]:
-            raise ValueError("the calibration is of another input")
+        model = model_from_bytes(file, source.database.name)
+        # Ours are never compressed, so one that swells was made elsewhere.
+        swollen = sum(
+            array.nbytes for each in model.sections.values() for array in each.arrays.values()
+        ) > len(file)
+        if list(model.sections) != [kind] or swollen:
+            raise ValueError("the calibration is not one that was stored here")
         target.database.change(
             "INSERT INTO models VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (patient, kind, simulated) "
             "DO UPDATE SET calibrated = ?4, file = ?5 WHERE calibrated < ?4",

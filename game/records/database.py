@@ -38,9 +38,9 @@ def new_id() -> str:
 
 
 class Database:
-    def __init__(self, path: Path, name: str) -> None:
-        """Connect, and nothing more. `name` is what messages call the file."""
-        self.path, self.name = path, name
+    def __init__(self, path: Path, name: str, remedy: str = "Use another copy.") -> None:
+        """Connect, and nothing more. Messages call the file `name`, and give `remedy` if it is damaged."""
+        self.path, self.name, self._remedy = path, name, remedy
         self._lock = threading.RLock()
         with self._explained():
             self._connection = sqlite3.connect(
@@ -64,7 +64,7 @@ class Database:
                 schema.migrate(connection)
 
     def damage(self) -> Damaged:
-        return Damaged(f"{self.name} is damaged, or is not a mirrorhand file. Use another copy, or a backup.")
+        return Damaged(f"{self.name} is damaged, or is not a mirrorhand file. {self._remedy}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

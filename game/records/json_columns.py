@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field, TypeAdapter
 
@@ -35,7 +35,8 @@ class JsonColumn(Generic[Record]):
     @cached_property
     def _adapter(self) -> TypeAdapter[list[Record]]:
         config = ConfigDict(allow_inf_nan=False, str_max_length=LONGEST_TEXT)
-        return TypeAdapter(list.__class_getitem__(self._kind), config=config)
+        many: Any = list.__class_getitem__(self._kind)
+        return TypeAdapter(many, config=config)
 
     def text(self, record: Record) -> str:
         return self._adapter.dump_json([record])[1:-1].decode()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from game.records.database import Busy, NoRoom
 from game.records.sessions import Beginning
@@ -16,10 +16,12 @@ from game.records.store import Store
 from game.session.records import Record, SessionEnd
 
 Write = Callable[[Store], object]
+Problem = Literal["busy", "full"]
 
 RESERVE_BYTES = 16 * 2**20
 """Set aside during play and given back if the disk fills: room for about 600 repetitions."""
-RETRY_S = 0.05
+_MOST_A_FRAME = 8
+_RETRY_S = 0.05
 _QUIET_FOR_S = 3.0
 """A wait for another program's write is usually over before anyone needs to know of it."""
 
@@ -44,15 +46,16 @@ class Recorder:
     Waiting for the disk itself, against a power cut, is left to a thread.
     """
 
-    def __init__(self, folder: Path, on_problem: Callable[[str], None] = lambda _problem: None) -> None:
-        self.problem = ""
-        """Why records are waiting, or empty."""
+    def __init__(self, folder: Path, on_problem: Callable[[Problem], None] = lambda _problem: None) -> None:
+        self.problem: Problem | None = None
+        """Why records are waiting, once they have waited a while."""
         self._on_problem = on_problem
         self._store = Store(folder)
         for setting in ("busy_timeout = 0", "synchronous = NORMAL", "wal_autocheckpoint = 0"):
             self._store.database.rows(f"PRAGMA {setting}")
         self._waiting: deque[Write] = deque()
-        self._failed_s = self._tried_s = 0.0
+        self._failing_since_s: float | None = None
+        self._next_try_s = 0.0
         self._log = Path(f"{self._store.database.path}-wal")
         self._reserve = self._store.private_folder / "reserve"
         self._background = ThreadPoolExecutor(1)
@@ -65,7 +68,7 @@ class Recorder:
         """Wait, for as long as it takes, until everything is written."""
         try:
             while self._waiting:
-                time.sleep(RETRY_S)
+                time.sleep(_RETRY_S)
                 self.retry()
         finally:
             self._give_back_the_reserve()
@@ -94,33 +97,34 @@ class Recorder:
 
     def keep(self, write: Write) -> None:
         self._waiting.append(write)
-        self._write()
+        self.retry()
 
     def retry(self) -> None:
-        """Call it every frame."""
-        if self._waiting and time.monotonic() - self._tried_s >= RETRY_S:
-            self._write()
-
-    def _write(self) -> None:
-        self._tried_s = time.monotonic()
-        try:
-            with self._store.database.writing():
-                for write in self._waiting:
-                    write(self._store)
-        except (Busy, NoRoom) as error:
-            self._failed_s = self._failed_s or self._tried_s
-            if isinstance(error, NoRoom):
-                self._give_back_the_reserve()
-            if self._tried_s - self._failed_s >= _QUIET_FOR_S and self.problem != str(error):
-                self.problem = str(error)
-                self._on_problem(self.problem)
+        """Call it every frame. A backlog is written a few records at a time."""
+        began_s = time.monotonic()
+        if not self._waiting or began_s < self._next_try_s:
             return
+        try:
+            for _ in range(min(len(self._waiting), _MOST_A_FRAME)):
+                self._waiting[0](self._store)
+                self._waiting.popleft()
+        except (Busy, NoRoom) as error:
+            self._failed("busy" if isinstance(error, Busy) else "full", began_s)
         except Exception:
             self._waiting.clear()  # Trying again cannot mend this, as when the patient has been deleted.
             raise
-        self._waiting.clear()
-        self.problem, self._failed_s = "", 0.0
-        self._background.submit(_to_the_disk, self._log)
+        else:
+            self.problem, self._failing_since_s = None, None
+            self._background.submit(_to_the_disk, self._log)
+
+    def _failed(self, problem: Problem, now_s: float) -> None:
+        self._failing_since_s = self._failing_since_s or now_s
+        if problem == "full":
+            self._give_back_the_reserve()
+            self._next_try_s = now_s + _RETRY_S
+        if now_s - self._failing_since_s >= _QUIET_FOR_S and self.problem != problem:
+            self.problem = problem
+            self._on_problem(problem)
 
     def _give_back_the_reserve(self) -> None:
         self._background.submit(self._reserve.unlink, missing_ok=True)

@@ -21,6 +21,7 @@ _EFFORTS: dict[Source, str] = {"baseline": "missing", "intact": "intact"}
 OWN_TRIALS = 20
 """A patient's own reference is their first so many completed repetitions of a task, through one input."""
 MOST_TRIALS = 10_000
+MOST_ANGLES = 30_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,7 @@ class ReferenceTrials:
 
     def given(self, patient_id: str, source: Source, task: str | None = None) -> list[Trial]:
         """Return the trials that were put here whole, and not played here."""
-        trials = []
+        trials, angles = [], 0
         for name, record, packed in self._database.rows(
             "SELECT task, record, samples FROM reference_trials "
             "WHERE patient = ? AND kind = ? AND task = coalesce(?, task) ORDER BY rowid",
@@ -84,14 +85,21 @@ class ReferenceTrials:
         ):
             heading = _HEADING.record(record)
             time_s, angles_deg = samples.unpack(packed, len(heading.joints))
+            angles += angles_deg.size + time_s.size
+            if angles > 2 * MOST_ANGLES:
+                raise self._database.damage()
             person, joints = heading.person, heading.joints
             trials.append(
                 Trial(person, str(name), heading.trial, time_s, joints, angles_deg, heading.measured)
             )
         return trials
 
-    def give(self, patient_id: str, source: Source, trials: Iterable[Trial]) -> None:
+    def give(self, patient_id: str, source: Source, trials: Sequence[Trial]) -> None:
         """Put these trials in the place of those given before."""
+        if len(trials) > MOST_TRIALS or sum(trial.angles_deg.size for trial in trials) > MOST_ANGLES:
+            raise UserError(
+                f"A reference can hold {MOST_TRIALS:,} trials and {MOST_ANGLES:,} angles. Use fewer."
+            )
         rows = [
             (
                 trial.task,
@@ -101,15 +109,13 @@ class ReferenceTrials:
             for trial in trials
             if len(trial.time_s)
         ]
-        if len(rows) > MOST_TRIALS:
-            raise UserError(f"A reference can hold {MOST_TRIALS:,} trials, and this has {len(rows):,}.")
         change = self._database.change
         with self._database.writing():
             change("DELETE FROM reference_trials WHERE patient = ? AND kind = ?", patient_id, source)
             for row in rows:
                 change("INSERT INTO reference_trials VALUES (?, ?, ?, ?, ?)", patient_id, source, *row)
 
-    def set_clinic(self, patient_id: str, trials: Iterable[Trial]) -> None:
+    def set_clinic(self, patient_id: str, trials: Sequence[Trial]) -> None:
         self.give(patient_id, "clinic", trials)
 
     def count_clinic(self, patient_id: str) -> int:

@@ -19,6 +19,7 @@ from game.records.sessions import Sessions
 from intent.errors import UserError
 
 _PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
+_IF_DAMAGED = "Rename the folder that it is in, start mirrorhand again, and restore a backup."
 
 
 class Records:
@@ -57,7 +58,7 @@ class Store(Records):
         # Opening a file that is there already and closing it would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
             path.touch(PRIVATE_FILE, exist_ok=False)
-        super().__init__(Database(path, str(path)))
+        super().__init__(Database(path, str(path), _IF_DAMAGED))
         with ExitStack() as stack:
             stack.callback(self.close)
             self.database.prepare(journal="WAL")

@@ -86,6 +86,15 @@ def test_a_level_keeps_to_the_patients_allowed_movements(store):
     assert play_patient_level(visit(store, zoe), level).left_out == ("wrist_flexion", "wrist_extension")
 
 
+def test_a_level_of_movements_at_once_has_them_calibrated_together(store):
+    zoe = store.patients.add_with(programme(levels=[SHORT | {"movements": ["close", "pronation"]}]), 4)
+    calibrate_patient(visit(store, zoe))
+    together = programme(levels=[SHORT | {"movements": ["close+pronation"], "repetitions": 1}])
+    store.patients.set_programme(zoe.id, together)
+    assert play_session(visit(store, zoe, asked := Prompts())).results[0].completed == 1
+    assert asked.count("close+pronation") == 3
+
+
 def test_a_session_that_needs_an_input_and_has_none_says_so(store):
     with pytest.raises(UserError, match="No input is chosen for Zoë"):
         play_session(visit(store, store.patients.add_with(programme(inputs=[]), 1)))

@@ -18,7 +18,7 @@ from intent.hand.joints import JOINTS
 from intent.learning.model import Model, Section
 
 ARMBAND = ("emg:serial/COM3",)
-FIRST_DAY = datetime(2030, 3, 1, 9, tzinfo=UTC)
+FIRST_DAY = datetime(2130, 3, 1, 9, tzinfo=UTC)
 
 
 def patient(store, pseudonym="Wren", inputs=ARMBAND):

@@ -93,7 +93,6 @@ def test_the_game_the_console_and_a_backup_at_once_lose_nothing(
 
 def test_while_the_records_are_busy_play_goes_on_and_the_screen_says_so(store, wren, data_home, monkeypatch):
     monkeypatch.setattr(recording, "_QUIET_FOR_S", 0)
-    monkeypatch.setattr(recording, "RETRY_S", 0)
     with Recorder(data_home) as recorder:
         screen = Recorded(Card(Panel("Thank you", options=("Close",)), Appearance(), 1.0), recorder)
         on_record = recorder.session(made_up.beginning(wren))
@@ -120,4 +119,4 @@ def test_a_full_disk_loses_nothing(program, tmp_path, reserve):
     if reserve:
         assert (outcome["while_full"], outcome["problems"]) == (100, [])
     else:
-        assert outcome["while_full"] < 100 and "disk is full" in outcome["problems"][0]
+        assert outcome["while_full"] < 100 and outcome["problems"] == ["full"]

@@ -236,7 +236,7 @@ def test_a_file_with_a_bad_record_is_refused_and_changes_nothing(store, other, w
     transfer.write_backup(store, path)
     edit(path, statement)
     before = made_up.everything(other)
-    with pytest.raises(UserError, match="é.mirrorhand is damaged"):
+    with pytest.raises(UserError, match="mirrorhand is damaged"):
         transfer.import_file(other, path)
     assert made_up.everything(other) == before
     assert not list(other.private_folder.glob("scratch-*"))
