@@ -7,11 +7,12 @@ from game.exercises.chores import Chore
 from game.exercises.grasp import closing_on
 from game.exercises.staging import ORIGIN, WATER, Z, between, glide, plus, rotated, then, times, turned, unit
 from game.scene import Limb, Prop, Scene, Vector
-from intent.hand.joints import JOINT_INDEX, Pose
+from intent.hand.joints import JOINT_INDEX, REST_POSE, Pose
 from intent.messages import Placement
 
 READY = 0.25
 """How far the fingers are from wide toward touching, before they are asked to open."""
+_ELBOW = JOINT_INDEX["elbow_flex"]
 ARC_M = 0.05
 STAND_OFF_M: Vector = (0.055, 0.0, 0.05)
 """The hand comes in from its back and its wrist, so that no finger sweeps through the thing."""
@@ -60,6 +61,8 @@ def chore_scene(chore: Chore, moment: Moment, own_pose: Pose, size: float) -> Sc
     }
     nearness = {"reach": glide(moment.progress), "withdraw": glide(1 - moment.progress)}.get(deed, 1.0)
     pose = own_pose + (closing_on(thing, closures.get(deed, 1.0)) - own_pose) * unit(2 * nearness)
+    # The wrist's travel stands for the elbow. Bending it as well would swing the hand out of the picture.
+    pose[_ELBOW] = REST_POSE[_ELBOW]
     turn_deg = chore.turn_deg * moment.turning if deed in ("turn", "turn_back") else 0.0
     pose[JOINT_INDEX["forearm_rot"]] += turn_deg
     turn = turned(Z, turn_deg)

@@ -24,6 +24,8 @@ from intent.messages import Event, Intent, Status
 LEAD_IN_S = 1.0
 RELAXED = 0.25
 LONGEST_WAIT_TO_RELAX_S = 3.0
+HELD_BACK_S = 0.5
+"""A poor signal rests the hand whatever the patient does. After this much of it, a miss is not theirs."""
 RECORDING_TAIL_S = 10.0
 FAIR_CHANCE_S = 2.0
 """A recording's trial counts as a miss only if there was a signal for this long, or for half of the trial."""
@@ -123,6 +125,8 @@ class Course:
         self._log.watch(self.statuses)
         self._log.add(intent, self.attempt.judged)
         self.attempt.elapsed_s += step_s
+        if intent.signal == "degraded" and not intent.activations and not self.exercise.from_recording:
+            self._log.held_back_s += step_s
         outcome = self.attempt.step(intent, step_s)
         self._sounds += self.attempt.sounds
         self.attempt.sounds.clear()
@@ -174,7 +178,7 @@ class Course:
 
     def _end(self, attempt: Attempt[Any], log: RepetitionLog, outcome: Outcome | None, now_s: float) -> None:
         attempt.outcome = outcome
-        if log.interrupted and outcome and not outcome.completed:
+        if (log.interrupted or log.held_back_s >= HELD_BACK_S) and outcome and not outcome.completed:
             outcome = None
         self.outcomes.append(outcome)
         self._log, self._rested_s = None, 0.0

@@ -16,6 +16,7 @@ class RepetitionLog:
         self.start_s = start_s
         self.intact = False
         self.interrupted = False
+        self.held_back_s = 0.0
         self._intents: list[Intent] = []
         self._judged: list[int] = []
         self._measured = Measurement()

@@ -157,7 +157,9 @@ def load_programme(path: Path) -> Programme:
     fields = read_toml(path)
     if isinstance(levels := fields.get("levels"), list) and len(levels) <= MOST_LEVELS:
         fields["levels"] = [
-            load_level(path.parent / level) if isinstance(level, str) and level.endswith(".toml") else level
+            load_level(path.parent / level)
+            if isinstance(level, str) and level.lower().endswith(".toml")
+            else level
             for level in levels
         ]
     return programme_from_fields(fields, str(path))

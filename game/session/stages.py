@@ -22,9 +22,9 @@ _ABOVE_ELBOW = (
     ("left-right", "imagine-elbow", "imagine"),
     ("elbow-mirror", "elbow", "balloon"),
     ("garden", "elbow-hand", "balloon", "elbow-tac"),
-    ("garden", "elbow-hand", "egg", "berry", "elbow-tac"),
+    ("garden", "elbow-grips", "egg", "berry", "elbow-tac"),
     ("garden", "elbow-together", "balloon", "elbow-tac"),
-    ("garden", "tidy", "pour", "balloon", "elbow-tac"),
+    ("garden", "elbow-tidy", "pour", "balloon", "elbow-tac"),
 )
 
 

@@ -30,12 +30,13 @@ RELAXED = 0.25
 ARM_TRAVEL_M = 0.08
 """Where the input knows the arm's position, moving it this far makes the whole of a reach."""
 HELP_AFTER_S = 3.0
-CARRIED: tuple[Deed, ...] = ("reach", "carry", "withdraw")
+CARRIED: dict[Deed, str] = {"reach": "elbow_extension", "carry": "elbow_flexion", "withdraw": "elbow_flexion"}
+"""The steps in which the arm travels, and the movement that drives each where the level has it."""
 
 
 class DailyLevel(AdaptiveLevel):
     movements: tuple[SingleMovement, ...] = movements_field(
-        "The task's grip, and any of its other movements.", 3
+        "The task's grip, and any of its other movements or the elbow's.", 5
     )
     task: Annotated[ChoreName, BeforeValidator(as_key)] = Field(
         title="Task", description="What there is to do."
@@ -43,7 +44,7 @@ class DailyLevel(AdaptiveLevel):
 
     @model_validator(mode="after")
     def _movements_suit_the_task(self) -> Self:
-        grip, *others = CHORES[self.task].movements
+        grip, *others = dict.fromkeys((*CHORES[self.task].movements, *CARRIED.values()))
         if grip not in self.movements or not {grip, *others} >= set(self.movements):
             raise ValueError(
                 f"movements: the task '{self.task}' needs {grip}, and may have {', '.join(others)}."
@@ -79,7 +80,11 @@ class Daily(Attempt[DailyLevel]):
     def movement(self) -> str | None:
         """The movement that this step asks of the patient."""
         wanted = {"open": "open", "grasp": self.task.movement, "turn": self.chore.turn, "release": "open"}
-        return movement if (movement := wanted.get(self.deed)) in self.turn.in_play else None
+        return (
+            movement
+            if (movement := CARRIED.get(self.deed, wanted.get(self.deed))) in self.turn.in_play
+            else None
+        )
 
     @property
     def asked(self) -> Posture:
@@ -106,7 +111,7 @@ class Daily(Attempt[DailyLevel]):
             undone = {"turn_back": self.chore.turn, "release": self.task.movement}.get(self.deed)
             enough = self._effort(posture, undone) * self.needed < RELAXED
         duration_s = TURN_S if self.deed == "turn" else HOLD_S if self.movement else 2 * HOLD_S
-        self.pace = enough / duration_s
+        self.pace = enough / (CARRY_S if self.deed in CARRIED else duration_s)
 
     @property
     def judged(self) -> bool:
@@ -118,7 +123,8 @@ class Daily(Attempt[DailyLevel]):
 
     def step(self, intent: Intent, step_s: float) -> Outcome | None:
         self.waited_s += step_s
-        if self.deed in CARRIED:
+        carried = self.deed in CARRIED and not self.movement
+        if carried:
             self._carry(intent)
         else:
             self._work(intent.posture)
@@ -126,7 +132,7 @@ class Daily(Attempt[DailyLevel]):
             self.sounds.append("pour")
         self.progress = unit(self.progress + self.pace * step_s)
         if self.progress < 1:
-            gave_up = self.deed not in CARRIED and self.waited_s > self.graded(*PATIENCE_S)
+            gave_up = not carried and self.waited_s > self.graded(*PATIENCE_S)
             return Outcome(False, 0.5 * max(self.number - 2, 0) / len(self.chore.steps)) if gave_up else None
         if self.number + 1 == len(self.chore.steps):
             return Outcome(True, 1.0, {"completion_time_s": self.elapsed_s})

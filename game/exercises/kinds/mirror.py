@@ -10,6 +10,7 @@ from game.exercises.results import Outcome
 from game.exercises.staging import there_and_back, unit
 from game.scene import Gauge, Hud, Limb, Scene
 from game.words import movement_name, text
+from intent.hand.joints import other_side
 from intent.messages import Intent
 
 GUIDE_REACH = 0.85
@@ -60,7 +61,7 @@ class Mirror(Attempt[MirrorLevel]):
     def scene(self, hand: Hand) -> Scene:
         at_s = self.elapsed_s + hand.ahead_s
         guide = scaled(self.target, self._guide(at_s))
-        intact = Limb(hand.pose, side="left" if self.turn.appearance.side == "right" else "right")
+        intact = Limb(hand.pose, side=other_side(self.turn.appearance.side))
         hud = Hud(
             instruction=self.instruction if at_s < 0.55 * self.level.movement_s else text("mirror.back"),
             hint=text("mirror.both"),

@@ -14,9 +14,12 @@ from game.exercises.run import LevelRun
 from game.play.loop import run_hurried
 from game.render.headless import HeadlessView
 from game.scene import Hud
+from intent.decoding import Reading
 from intent.engine.engine import Engine
 from intent.engine.link import Setup
 from intent.engine.offline import calibrate_simulated
+from intent.hand.movements import pose_of
+from intent.simulation.person import SINGLE_MOVEMENTS
 from tests.game.exercises.playing import EVERY_MOVEMENT, table_for
 
 LEVELS = builtin_levels()
@@ -46,6 +49,24 @@ def test_the_simulated_arm_scores_well_through_the_real_decoder(level):
     assert (run.result.ending, run.result.left_out) == ("finished", ())
     assert run.result.trials == run.result.planned
     assert run.result.score >= 70
+
+
+@each_of({level.exercise: level for level in MOVING}.values())
+def test_a_hand_measured_as_joint_angles_plays_it_too(level, monkeypatch):
+    """As a camera, a glove or a replay gives it: poses alone, with each joint some degrees off."""
+    random = np.random.default_rng(0)
+    off_deg = random.normal(0, 5, 24)
+    with Engine(Setup(("keys",))) as engine:
+
+        def measure(now_s):
+            efforts = dict(zip(SINGLE_MOVEMENTS, engine.person.effort(np.array([now_s]))[0], strict=True))
+            pose = pose_of(efforts) + off_deg + random.normal(0, 1, 24)
+            return [Reading(now_s, "ok", pose=pose, weights=np.ones(24))]
+
+        monkeypatch.setattr(engine.inputs[0].source, "read", measure)
+        run = LevelRun(shortened(level, 2), engine.movements)
+        run_hurried(run, engine)
+    assert run.result.completed == run.result.planned
 
 
 @each_of(MOVING)

@@ -8,7 +8,7 @@ from game.scene import Appearance
 from intent.hand.kinematics import landmarks
 from intent.hand.skeleton import FINGER_RADIUS_M
 from intent.messages import Placement
-from tests.game.exercises.playing import edited, table_for
+from tests.game.exercises.playing import EVERY_MOVEMENT, edited, table_for
 
 THINGS = ["GLASS", "JUG", "EGG", "BERRY", "KEY"]
 
@@ -142,3 +142,13 @@ def test_the_default_level_is_about_a_minute_of_two_pairs():
     table.to_the_end()
     assert table.activity.result.trials == 12
     assert 35 < table.now_s < 75
+
+
+def test_above_the_elbow_the_reach_is_the_patient_s_own_unless_the_elbow_is_not_calibrated():
+    def without_the_elbow(asked):
+        return {movement: amount for movement, amount in asked.items() if "elbow" not in movement}
+
+    for calibrated, completed in ((EVERY_MOVEMENT, 0), ({"open", "close"}, 1)):
+        table = table_for(edited("elbow-tidy", repetitions=1), calibrated)
+        table.to_the_end(without_the_elbow)
+        assert (table.activity.result.trials, table.activity.result.completed) == (1, completed)

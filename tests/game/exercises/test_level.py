@@ -22,7 +22,7 @@ def test_the_built_in_levels_cover_every_stage_and_exercise_and_an_above_elbow_t
     assert len(levels) >= 24
     assert {level.stage for level in levels} == set(range(6))
     assert {level.exercise for level in levels} == set(NAMES)
-    assert len({level.stage for level in levels if level.track == "above_elbow"}) >= 4
+    assert {level.stage for level in levels if level.track == "above_elbow"} == set(range(6))
     assert all(level.about and level.title == catalogue()[f"level.{level.name}"] for level in levels)
 
 
@@ -86,6 +86,11 @@ def test_a_bad_level_gets_one_line_that_names_the_file_and_the_cause(tmp_path, c
     assert "níveau un.toml" in str(error.value)
     assert words in str(error.value)
     assert "\n" not in str(error.value)
+
+
+def test_a_built_in_level_can_be_named_in_any_case_and_with_spaces(tmp_path):
+    assert load_level("Motion Test").name == "motion-test"
+    assert load_level(saved(tmp_path, 'based_on = "First_Boat"')).exercise == "steering"
 
 
 def test_a_misspelt_name_offers_the_nearest_level():

@@ -55,6 +55,14 @@ def test_a_gate_missed_just_after_a_dropout_is_no_failure_and_changes_nothing():
     assert (result.planned, result.trials, result.completed, table.records[0].difficulty) == (18, 17, 17, 3)
 
 
+@pytest.mark.parametrize(("poor_s", "trials"), [(0.2, 1), (2, 0)])
+def test_a_miss_is_not_counted_if_a_poor_signal_held_the_hand_at_rest(poor_s, trials):
+    table = started()
+    table.hold({}, poor_s, signal="degraded")
+    table.until(lambda: not table.activity.trying)
+    assert (table.activity.result.trials, table.activity.result.completed) == (trials, 0)
+
+
 def test_play_goes_on_and_says_so_when_one_of_two_inputs_drops_out():
     table = started()
     table.statuses = [EMG, Status("tags", "lost", advice="no_tags")]
