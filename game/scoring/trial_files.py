@@ -9,7 +9,7 @@ import numpy as np
 from game.scoring.cleaning import FEWEST_SAMPLES, SLOWEST_RATE_HZ, median
 from game.scoring.motion_capture import is_vicon_export, read_c3d, read_opensim, read_vicon
 from game.scoring.trial import Trial
-from game.scoring.trial_table import UNNAMED_TASK, trials_in
+from game.scoring.trial_table import UNNAMED_TASK, name_key, trials_in
 from intent.errors import UserError
 from intent.tables.cells import letters, tidy
 from intent.tables.input_files import check_is_file
@@ -37,14 +37,14 @@ def read_trials(path: Path) -> list[Trial]:
 
 
 def spelt_as(trials: Sequence[Trial], others: Sequence[Trial]) -> list[Trial]:
-    """Respell each person and task that differs from one in `others` only by case, spaces or underscores."""
-    people = {_key(trial.person): trial.person for trial in reversed(others)}
-    tasks = {_key(trial.task): trial.task for trial in reversed(others)}
+    """Respell each person and task that differs from one in `others` only in how it was typed."""
+    people = {name_key(trial.person): trial.person for trial in reversed(others)}
+    tasks = {name_key(trial.task): trial.task for trial in reversed(others)}
     return [
         replace(
             trial,
-            person=people.get(_key(trial.person), trial.person),
-            task=tasks.get(_key(trial.task), trial.task),
+            person=people.get(name_key(trial.person), trial.person),
+            task=tasks.get(name_key(trial.task), trial.task),
         )
         for trial in trials
     ]
@@ -67,10 +67,6 @@ def write_trials(trials: Sequence[Trial], path: Path) -> None:
                 | {joint: angles.get(joint, np.full(count, np.nan)) for joint in joints}
                 | {name: np.full(count, value) for name, value in how.items()}
             )
-
-
-def _key(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
 
 
 def _read_folder(folder: Path) -> list[Trial]:

@@ -1,16 +1,22 @@
 """Our own table of trials: `person`, `task`, `trial`, `time_s`, then a column for each angle."""
 
 import re
+import unicodedata
+from functools import lru_cache
 from math import tau
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.scoring.trial import Measurement, Trial
-from intent.arrays import Floats, Ints, Texts
+from intent.arrays import Floats, Ints
 from intent.errors import UserError
 from intent.hand.joints import JOINTS
 from intent.sources.time_column import needed_time_column
 from intent.tables.reading import Table
+
+SharedTexts = NDArray[np.object_]
+"""Rows point to the same few strings, so a long name takes no more memory than a short one."""
 
 UNNAMED_TASK = "movement"
 LARGEST_ANGLE_DEG = 3600.0
@@ -29,18 +35,24 @@ def joint_name(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", _UNIT.sub("", heading).casefold()).strip("_") or heading
 
 
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """Return what tells a person, task or trial from another: not case, spacing, a full stop or `.0`."""
+    return re.sub(r"[\s_\u200b\ufeff]+|\.0?$", "", unicodedata.normalize("NFKC", name).casefold())
+
+
 def trials_in(table: Table, person: str, task: str, trial: str) -> list[Trial]:
     """Return the trials in the order they first appear. The three names stand in for absent columns."""
     time = needed_time_column(table, "It needs person, task, trial, time_s and the joint angles.")
     time_s = time.unbroken_seconds(table)
     label_columns = [table.find(*spellings) for spellings in _LABEL_SPELLINGS]
     labels = [
-        _labels(table, column) if column else np.full(len(table), default)
+        _labels(table, column, default)
         for column, default in zip(label_columns, (person, task, trial), strict=True)
     ]
     how_columns = [table.find(name) for name in ("input", "input_rate_hz", "input_filter")]
     joints, angles_deg, in_known_units = _angles(table, {time.name, *label_columns, *how_columns})
-    kinds, filters = (table.text(name) if name else np.full(len(table), "") for name in how_columns[::2])
+    kinds, filters = (_texts(table, name, "") for name in how_columns[::2])
     rates_hz = np.nan_to_num(table.numbers(how_columns[1])) if how_columns[1] else np.zeros(len(table))
 
     trials = []
@@ -48,25 +60,31 @@ def trials_in(table: Table, person: str, task: str, trial: str) -> list[Trial]:
         rows = unsorted[np.argsort(time_s[unsorted], kind="stable")]
         _refuse_repeated_times(table, time.name, rows, time_s, angles_deg)
         first = rows[0]
-        who, what, which = (str(column[first]) for column in labels)
-        measured = Measurement(str(kinds[first]).casefold(), float(rates_hz[first]), str(filters[first]))
+        who, what, which = (column[first] for column in labels)
+        measured = Measurement(kinds[first].casefold(), float(rates_hz[first]), filters[first])
         trials.append(Trial(who, what, which, time_s[rows], joints, angles_deg[rows], measured))
     if not in_known_units:
         _refuse_radians(trials, table.file)
     return trials
 
 
-def _labels(table: Table, column: str) -> Texts:
-    labels = table.text(column)
-    table.refuse(column, labels == "", "needs a name. Fill it in on every row")
+def _texts(table: Table, column: str | None, default: str) -> SharedTexts:
+    codes, texts = table.coded_text(column) if column else (np.zeros(len(table), np.int64), [default])
+    return np.array(texts, dtype=np.object_)[codes]
+
+
+def _labels(table: Table, column: str | None, default: str) -> SharedTexts:
+    labels = _texts(table, column, default)
+    if column:
+        table.refuse(column, labels == "", "needs a name. Fill it in on every row")
     return labels
 
 
-def _rows_of_each_trial(labels: list[Texts]) -> list[Ints]:
+def _rows_of_each_trial(labels: list[SharedTexts]) -> list[Ints]:
     changes = np.flatnonzero(np.any([column[1:] != column[:-1] for column in labels], axis=0)) + 1
     runs: dict[tuple[str, ...], list[Ints]] = {}
     for run in np.split(np.arange(len(labels[0])), changes):
-        runs.setdefault(tuple(str(column[run[0]]).casefold() for column in labels), []).append(run)
+        runs.setdefault(tuple(name_key(column[run[0]]) for column in labels), []).append(run)
     return [np.concatenate(rows) for rows in runs.values()]
 
 

@@ -121,18 +121,23 @@ def labels_between(
 
 def labels_from(parts: Iterable[Labels], file: str) -> Labels:
     """Join runs of labels. Spellings that differ only in case or punctuation become the first one used."""
-    parts = list(parts)
-    written, codes = np.unique(np.concatenate([part.labels for part in parts]), return_inverse=True)
-    if len(written) > MOST_LABELS:
-        raise UserError(f"{file} has more than {MOST_LABELS} different labels. Check its label column.")
+    written: dict[str, int] = {}
+    codes: list[int] = []
+    times_s, repetitions = [], []
+    for part in parts:
+        codes += [written.setdefault(label, len(written)) for label in part.labels.tolist()]
+        if len(written) > MOST_LABELS:
+            raise UserError(f"{file} has more than {MOST_LABELS} different labels. Check its label column.")
+        times_s.append(part.time_s)
+        repetitions += [] if part.repetitions is None else [part.repetitions]
     first_used: dict[str | float, str] = {}
-    for label in written[list(dict.fromkeys(codes.tolist()))].tolist():
+    for label in written:
         plain = unicodedata.normalize("NFKC", label)  # As typed on a Japanese keyboard, say.
         first_used.setdefault(_meaning(label), plain if movement_named(plain) else label)
-    spelt = np.array([first_used[_meaning(label)] for label in written.tolist()], dtype=np.str_)
-    repetitions = [part.repetitions for part in parts if part.repetitions is not None]
-    time_s = np.concatenate([part.time_s for part in parts])
-    return changes(time_s, spelt[codes], np.concatenate(repetitions) if repetitions else None)
+    spelt = np.array([first_used[_meaning(label)] for label in written], dtype=np.str_)
+    return changes(
+        np.concatenate(times_s), spelt[codes], np.concatenate(repetitions) if repetitions else None
+    )
 
 
 def _meaning(label: str) -> str | float:

@@ -12,7 +12,8 @@ MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null"})
 
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 CLOCK_TIME = re.compile(
-    r"^\s*(?:\d+[-./]\w+[-./]\d+[ T,]+)?(?:(?P<hours>\d\d?):)?(?P<minutes>\d{1,4}):"
+    r"^\s*(?:(?:\d+[-./]\w+[-./]\d+|[\w ,.]{1,30} \d{4})[ T,]+)?"
+    r"(?:(?P<hours>\d\d?):)?(?P<minutes>\d{1,4}):"
     r"(?P<seconds>[0-6]\d(?:[.,]\d+)?)\s*(?P<half>[AaPp]?)(?:[Mm]|Z|UTC|[-+]\d\d:?\d\d)?\s*$",
     re.ASCII,
 )

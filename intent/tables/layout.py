@@ -200,7 +200,7 @@ def _is_mistyped_values(body: _Body, row: Row) -> bool:
     """A first row whose only number is mistyped looks like a header, until its cells are looked at."""
     worded = [place for place in body.used if place not in body.numeric and place < len(row.cells)]
     repeats = any(row.cells[place] in filter(None, body.columns[place]) for place in worded)
-    return repeats or any(_SPOILT.match(cell) for cell in row.cells)
+    return repeats or any(_SPOILT.match(cell) or CLOCK_TIME.match(cell) for cell in row.cells)
 
 
 def _names(body: _Body, header: int) -> tuple[list[str], int]:

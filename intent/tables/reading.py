@@ -137,8 +137,8 @@ def _opening_lines(opening: str, name: str) -> list[str]:
 
 
 def _quickly(block: bytes, ends: int, layout: Layout) -> tuple[pa.Table, Ints] | None:
-    """Split a block in which every line is a full row, or return None."""
-    if layout.separator == " " or b' "' in block[:_OPENING_LETTERS]:
+    """Split a block in which every line is a full row or nothing at all, or return None."""
+    if (layout.separator == " " and b"  " in block) or b' "' in block[:_OPENING_LETTERS]:
         return None
     names = [str(place) for place in range(layout.width)]
     try:
@@ -150,12 +150,15 @@ def _quickly(block: bytes, ends: int, layout: Layout) -> tuple[pa.Table, Ints] |
         )
     except pa.ArrowInvalid:
         return None
-    if len(cells) != ends + (not block.endswith(b"\n")):
+    lines = np.arange(ends + (not block.endswith(b"\n")))
+    if len(cells) < len(lines):  # Python's csv module on Windows often leaves every other line empty.
+        lines = np.flatnonzero([len(line) for line in block.split(b"\n")])
+    if not 0 < len(cells) == len(lines):
         return None
     # Empty rows and comments (`#`, `%`) sort before every number and word.
     if pc.min(pc.ascii_ltrim_whitespace(cells.column(0))).as_py() < "&":
         return None
-    return cells, np.arange(len(cells))
+    return cells, lines
 
 
 def _carefully(block: str, line: int, layout: Layout, name: str) -> tuple[pa.Table, Ints]:

@@ -91,6 +91,12 @@ class Table:
         return time_s
 
     def text(self, name: str) -> Texts:
+        codes, texts = self.coded_text(name)
+        cells: Texts = np.array(texts, dtype=np.str_)[codes]
+        return cells
+
+    def coded_text(self, name: str) -> tuple[Ints, list[str]]:
+        """Return each row's place among the column's different texts. It takes less memory than `text`."""
         coded = self._column(name).combine_chunks().dictionary_encode()
         texts = [tidy(text) for text in coded.dictionary.to_pylist()]
         codes = coded.indices.to_numpy()
@@ -100,8 +106,7 @@ class Table:
                 if "\ufffd" in text:
                     raise self.error_at(row, name, "is not UTF-8 text. Save the file as 'CSV UTF-8'")
                 raise self.error_at(row, name, f"is longer than {MOST_LETTERS} letters. Shorten it")
-        cells: Texts = np.array(texts, dtype=np.str_)[codes]
-        return cells
+        return codes, texts
 
     def refuse(self, name: str, wrong: Bools, complaint: str) -> None:
         """Raise `error_at` the first row that is `wrong`, if any is."""
@@ -115,7 +120,8 @@ class Table:
         return UserError(f"{self.file}, line {self.lines[row]}, column {name}: {shown} {complaint}.")
 
     def _mostly(self, name: str, pattern: re.Pattern[str]) -> bool:
-        cells = [cell.strip() for cell in self._column(name)[:_TELLING_ROWS].to_pylist() if cell.strip()]
+        column = pc.utf8_trim_whitespace(self._column(name))
+        cells = column.filter(pc.not_equal(column, ""))[:_TELLING_ROWS].to_pylist()
         return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
 
     def _column(self, name: str) -> pa.ChunkedArray:

@@ -1,3 +1,4 @@
+import tracemalloc
 import unicodedata
 
 import ezc3d
@@ -30,6 +31,7 @@ def assert_is_the_elbow(trial, joint="elbow_flexion"):
     "text",
     [
         table(),
+        table().replace("reach,1,0.03", "ｒｅａｃｈ.,1.0,0.03"),
         "\ufeffOur study\n\n" + table("Elbow Flexion (deg)").replace(",", ";").replace(".", ",") + ";;;;\n",
         table("elbow_flexion_rad", np.radians(ELBOW_DEG)),
         "".join([table().splitlines(True)[0], *table().splitlines(True)[:0:-1]]),
@@ -152,3 +154,13 @@ def test_published_files_give_their_angles_or_say_what_they_hold(shared):
             read_trials(folder / name)
     with pytest.raises(UserError, match="forces"):
         read_trials(folder / "inverse_dyn.sto")
+
+
+def test_one_long_name_does_not_multiply_the_memory_that_a_table_takes(tmp_path):
+    rows = "".join(f"{'x' * 490 if n < 9 else 'Ann'},reach,1,{n / 100},{n % 90}\n" for n in range(50_000))
+    tracemalloc.start()
+    try:
+        assert len(read(tmp_path, "person,task,trial,time_s,elbow\n" + rows)) == 2
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()

@@ -85,3 +85,8 @@ def test_a_trial_s_number_is_not_a_thing_to_predict_and_percentages_are_not_pass
 def test_cues_that_end_before_a_recording_begins_count_from_its_start(tmp_path, start_s, times_s):
     cues = cues_in(tmp_path, "time_s,label\n0,rest\n5,close\n")
     assert on_clock_from(cues, start_s).time_s.tolist() == times_s
+
+
+def test_a_cue_column_that_starts_late_is_kept(tmp_path):
+    rows = "".join(f"{n},0.5,{'' if n < 150 else 1}\n" for n in range(200))
+    assert cues_in(tmp_path, "time_s,index,thumb\n" + rows).names == ("index", "thumb")

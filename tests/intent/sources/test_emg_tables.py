@@ -214,6 +214,7 @@ def test_an_unusable_file_gets_a_sentence_that_names_the_cause(path, columns, op
         ("timestamp", "%Y-%m-%dT%H:%M:%S.%fZ"),
         ("Date/Time", "%d.%m.%Y %H:%M:%S.%f"),
         ("Time", "%H:%M:%S.%f"),
+        ("Time", "%d %b %Y %H:%M:%S.%f"),
         ("Time", "%m/%d/%Y %I:%M:%S.%f %p"),
     ],
 )

@@ -20,6 +20,7 @@ AS_PEOPLE_SAVE_IT = {
     "clean": CLEAN,
     "byte-order mark": "\ufeff" + CLEAN,
     "windows": CLEAN.replace("\n", "\r\n"),
+    "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
     "tabs": CLEAN.replace(",", "\t"),
