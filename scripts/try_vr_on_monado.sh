@@ -3,8 +3,8 @@
 #
 #     sudo scripts/try_vr_on_monado.sh FOLDER
 #
-# Monado is packaged from Debian 13 on, so the first run builds a small Debian 13 in FOLDER (about 1 GB; it needs
-# debootstrap). The checkout's .venv must have the `vr` extra. The pictures are left in FOLDER/out.
+# Monado is packaged from Debian 13 on, so the first run builds a small Debian 13 in FOLDER, with
+# debootstrap. The checkout's .venv must have the `vr` extra. Pictures are left in FOLDER/out.
 set -eu
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)

@@ -112,5 +112,6 @@ class AnchorFinder:
         corners_m = np.concatenate([self._pattern.corners_m[tag] for tag in followed])
         if self._pattern.pose.update(corners_m, np.concatenate([rays[tag] for tag in followed]), elapsed_s):
             return True
+        # What was known no longer fits, as when stickers are moved. Learn it afresh before the limb blinks.
         self._pattern = None
-        return False
+        return bool(known) and self._follow(tags, elapsed_s)

@@ -16,7 +16,7 @@ from game.render.viewpoints import Eye, light_on
 from game.scene import AT_ORIGIN, Appearance, Limb, Scene
 from game.words import text
 from intent.arrays import Floats
-from intent.hand.joints import JOINT_INDEX, REST_POSE, Side
+from intent.hand.joints import JOINT_INDEX, REST_POSE, Side, other_side
 from intent.hand.kinematics import bone_transforms
 from intent.hand.skeleton import FOREARM_M, UPPER_ARM_M
 from intent.sources.source import Frame
@@ -98,7 +98,7 @@ class ArCanvas(Canvas):
         """The stump comes in on its own side, so the inset takes the other."""
         if self._inset_for is None:
             return scene.appearance.side
-        return "left" if scene.appearance.side == "right" else "right"
+        return other_side(scene.appearance.side)
 
     def draw_world(self, scene: Scene, picture: Frame | None, target: Target, quality: Quality) -> None:
         if picture is None:

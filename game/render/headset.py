@@ -87,8 +87,8 @@ class Headset:
         self.eye_size: tuple[int, int] = size
         wanted = xr.SwapchainCreateInfo(
             usage_flags=xr.SwapchainUsageFlags.SAMPLED_BIT | xr.SwapchainUsageFlags.COLOR_ATTACHMENT_BIT,
-            format=_GL_SRGB8_ALPHA8, sample_count=1, width=size[0], height=size[1], face_count=1, array_size=1,
-            mip_count=1,
+            format=_GL_SRGB8_ALPHA8, sample_count=1, width=size[0], height=size[1], face_count=1,
+            array_size=1, mip_count=1,
         )  # fmt: skip
         self._swapchains = [xr.create_swapchain(self._session, wanted) for _ in views]
         self._framebuffers = [

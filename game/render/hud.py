@@ -91,9 +91,10 @@ class HudPainter:
             self._options = panel.options
 
     def _fit_atlas(self, size: Size) -> None:
-        """Keep room for two windows full of text."""
-        wanted = (size[0], 2 * size[1])
-        if self._atlas.texture.size != wanted:
+        """Keep room for two windows full of text. It never shrinks, since VR draws at two sizes at once."""
+        width, height = self._atlas.texture.size
+        wanted = (max(width, size[0]), max(height, 2 * size[1]))
+        if (width, height) != wanted:
             self._atlas.texture.release()
             self._atlas = Atlas(self._context, wanted)
 

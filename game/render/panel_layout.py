@@ -13,7 +13,8 @@ _OPTION = Type(28)
 _FOOTER = Type(21, paint=SOFT_INK)
 
 _PADDING, _GAP = 34, 10
-_OPTION_HEIGHT, _ROW_HEIGHT = 58, 76
+_OPTION_HEIGHT, _ROW_HEIGHT = 58, 70
+_WIDEST_IN_A_ROW = 330
 _MOST_OPTIONS_IN_A_COLUMN = 6
 _KEYS_LINE = 58
 """Room is left under a card for the line that names the keys."""
@@ -33,8 +34,11 @@ def _option(sketch: Sketch, panel: Panel, number: int, box: Box) -> None:
 
 def _row(sketch: Sketch, panel: Panel, area: Box) -> None:
     pitch = (area.width + _GAP) / len(panel.options)
+    if not panel.ends:
+        pitch = min(pitch, _WIDEST_IN_A_ROW)
+    left = area.centre[0] - (pitch * len(panel.options) - _GAP) / 2
     for number in range(len(panel.options)):
-        _option(sketch, panel, number, Box(area.left + number * pitch, area.top, pitch - _GAP, _ROW_HEIGHT))
+        _option(sketch, panel, number, Box(left + number * pitch, area.top, pitch - _GAP, _ROW_HEIGHT))
     if panel.ends:
         for align, words in enumerate(panel.ends):
             style = _BODY._replace(size=24)
@@ -76,7 +80,7 @@ def _lay_out(sketch: Sketch, panel: Panel, zoom: float) -> bool:
     options_height = rows * (_OPTION_HEIGHT + _GAP) - _GAP
     if in_a_row:
         options_height = _ROW_HEIGHT + (46 if panel.ends else 0)
-    options_gap = 4 if at_bottom else 16
+    options_gap = 10 if at_bottom else 16
     height = sum(len(lines) * style.line_height + gap for lines, style, gap in blocks) + 2 * padding
     height += options_gap + options_height if panel.options else -8
     height += 18 + len(footer) * _FOOTER.line_height if footer else 0

@@ -8,10 +8,9 @@ import moderngl
 import numpy as np
 
 from game.render.canvas import Canvas
-from game.render.opengl import Target
+from game.render.opengl import Size, Target
 from game.render.quality import Quality
-from game.render.seat import SHOULDER_M, Seat
-from game.render.sketch import DESIGN_SIZE
+from game.render.seat import HUD_FROM_EYES_M, HUD_HALF_SIZE_M, SHOULDER_M, Seat
 from game.render.transforms import placed, yawed
 from game.render.viewpoints import SHOTS, Eye, light_for
 from game.scene import MIDLINE_X_M, TABLE_HEIGHT_M, Scene
@@ -23,7 +22,7 @@ _RIDES_ON_THE_STUMP = ("hand", "arm")
 """In the other framings the rules carry the arm to things, and a controller would pull it off them."""
 _TABLE_CENTRE_Z_M = -0.1
 _UNDER_A_STRAIGHT_ARM_M = -0.4
-_ANGLED_INWARD = placed((-0.05, 0.0, 0.02), yawed(math.radians(20)))
+_ANGLED_INWARD = placed((-0.02, 0.0, 0.02), yawed(math.radians(32)))
 """Pointing straight ahead, a hand is seen edge on."""
 
 
@@ -39,6 +38,13 @@ class Tracking:
 
     eyes: Sequence[EyeView]
     controllers: Mapping[Side, Floats]
+
+
+def _hud_size(eye: EyeView, eye_width_px: int) -> Size:
+    """Return about as many pixels as the HUD covers in the headset, so that its letters stay sharp."""
+    width_px = eye_width_px * eye.projection[0, 0] * HUD_HALF_SIZE_M[0] / -HUD_FROM_EYES_M[2]
+    steps = math.ceil(width_px / 64)
+    return 64 * steps, 36 * steps
 
 
 class StereoPainter:
@@ -74,7 +80,8 @@ class StereoPainter:
             limb_to_scene = carried
         x, y, z, _ = np.linalg.solve(limb_to_scene, (*SHOULDER_M, 1.0))
         shoulder_m = None if scene.appearance.above_elbow else (x, y, z)
-        insets = canvas.insets(scene, picture, DESIGN_SIZE)
+        hud_size = _hud_size(tracking.eyes[0], outputs[0].width)
+        insets = canvas.insets(scene, picture, hud_size)
         cast = canvas.stage.light(scene, light_for(replace(shot, yaw_deg=0)), shoulder_m)
         table_m = _UNDER_A_STRAIGHT_ARM_M if scene.framing in ("arm", "elbows") else TABLE_HEIGHT_M
         room = placed((MIDLINE_X_M, table_m, _TABLE_CENTRE_Z_M))
@@ -89,7 +96,7 @@ class StereoPainter:
                 scene.hud,
                 scene.appearance.side,
                 insets,
-                DESIGN_SIZE,
+                hud_size,
                 eye.projection @ from_tracking @ seat.hud,
             )
             table_height_m = table_m if carried is None else None

@@ -16,6 +16,7 @@ from game.render.stereo import StereoPainter
 from game.scene import Hud, Scene
 from game.words import text
 from intent.errors import UserError
+from intent.hand.joints import other_side
 from intent.messages import Status
 from intent.sources.source import Frame
 
@@ -75,7 +76,7 @@ class VrView(WindowView):
         if not headset.running:
             return False
         # Only the intact hand's buttons count: a strap could press those on the stump.
-        for button in headset.controllers.pressed("left" if scene.appearance.side == "right" else "right"):
+        for button in headset.controllers.pressed(other_side(scene.appearance.side)):
             _press(_KEYS[button])
         return headset.show(partial(self._stereo.draw, scene, picture))
 

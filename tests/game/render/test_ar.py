@@ -114,3 +114,10 @@ def test_a_level_can_be_played_in_ar_on_a_video(mirrorhand, tmp_path):
     x, y = video.pixels_of((0.035, 0.0, -0.17), STILL)[0].astype(int)
     blue, _, red = cv2.imread(str(tmp_path / "ar.png"))[y, 1279 - x].astype(int)
     assert red > blue + 30
+
+
+def test_the_limb_does_not_blink_when_the_stickers_are_rearranged():
+    finder = AnchorFinder()
+    staggered = {tag: each + np.array([0, 0, 0.04 * (tag % 2)]) for tag, each in video.STICKERS.items()}
+    layouts = [video.STICKERS, staggered, staggered]
+    assert all(finder.find(video.frame_of(n / 4, STILL, tags)) for n, tags in enumerate(layouts))
