@@ -25,8 +25,12 @@ class Game:
         return done.stdout
 
     def focus(self):
-        window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid).split()[0]
-        self.xdotool("windowfocus", "--sync", window)
+        windows = []
+        while not windows:  # The search fails if it meets a window that SDL is just replacing.
+            assert self.process.poll() is None, self.process.stderr.read()
+            windows = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+            time.sleep(0.1)
+        self.xdotool("windowfocus", "--sync", windows[0])
 
     def hear(self, wanted):
         """Return the first message from now on for which `wanted(address, values)` holds."""

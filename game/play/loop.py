@@ -112,7 +112,9 @@ def run_hurried(activity: Activity, link: Link, attendants: Sequence[Attendant] 
                 heard_s = now_s
 
 
-def run_in_real_time(activity: Activity, link: Link, attendants: Sequence[Attendant] = ()) -> None:
+def run_in_real_time(
+    activity: Activity, link: Link, attendants: Sequence[Attendant] = (), frame_s: float = FRAME_S
+) -> None:
     play = _Play(activity, link, attendants)
     start_s = link.start_s
     began_s = due_s = time.perf_counter()
@@ -121,5 +123,5 @@ def run_in_real_time(activity: Activity, link: Link, attendants: Sequence[Attend
         while not activity.finished:
             play.advance(start_s + time.perf_counter() - began_s, interrupted())
             clock_s = time.perf_counter()
-            due_s = max(due_s + FRAME_S, clock_s)
+            due_s = max(due_s + frame_s, clock_s)
             time.sleep(due_s - clock_s)

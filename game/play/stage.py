@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from game.activity import Activity
-from game.play.loop import Attendant, Unattended, run_hurried, run_in_real_time
+from game.play.loop import FRAME_S, Attendant, Unattended, run_hurried, run_in_real_time
 from game.play.photographer import Photographer
 from game.scene import Hud, Panel, Scene
 from game.words import text
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 ViewName = Literal["screen", "ar", "vr"]
 
 _NOTICE_EVERY_S = 0.25
+_HEADSET_FRAME_S = 1 / 144
+"""Only a ceiling: drawing waits for the headset, which sets the pace."""
 
 
 @dataclass
@@ -44,7 +46,8 @@ class Stage:
         if self.hurried:
             run_hurried(activity, self.link, attendants)
         else:
-            run_in_real_time(activity, self.link, [self._patient(), *attendants])
+            frame_s = _HEADSET_FRAME_S if self.view and self.view_name == "vr" else FRAME_S
+            run_in_real_time(activity, self.link, [self._patient(), *attendants], frame_s)
         if screenshot:
             with ExitStack() as stack:
                 view = self.view or stack.enter_context(closing(_open_view(self.view_name, headless=True)))

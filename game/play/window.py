@@ -80,6 +80,8 @@ class Window:
         return Command(_ACTIONS[event.key]) if event.key in _ACTIONS else None
 
     def watch(self, tick: Tick, effects: Effects, activity: Activity) -> None:
+        if Command("recentre") in tick.commands:
+            self._view.recentre()
         scene = activity.scene()
         if self._steered:
             movements = activity.control.movements
