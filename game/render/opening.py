@@ -24,7 +24,7 @@ def open_view(name: Literal["screen", "ar", "vr"], headless: bool) -> View:
     if name == "vr" and not (find_spec("xr") and find_spec("OpenGL")):
         raise UserError(
             "VR needs mirrorhand's `vr` extra, on Windows or Linux. "
-            'Install it with `pip install "mirrorhand[vr]"`, or use --view screen.'
+            'Run `pip install ".[vr]"` in the mirrorhand folder, or use --view screen.'
         )
     if not has_display():
         raise UserError("There is no screen to open a window on. Use --headless, or run this on a desktop.")
