@@ -106,11 +106,12 @@ class Patients:
         if changed_s is None:
             changed_s = max(time.time(), self.changed_s(patient.id) + 1e-3)
         self._database.change(
-            "INSERT INTO patients VALUES (?1, ?2, ?3, ?4) "
-            "ON CONFLICT (id) DO UPDATE SET folded_pseudonym = ?2, changed = ?3, record = ?4",
+            "INSERT INTO patients VALUES (?1, ?2, ?3, ?4, ?5) "
+            "ON CONFLICT (id) DO UPDATE SET folded_pseudonym = ?2, changed = ?3, at_home = ?4, record = ?5",
             patient.id,
             patient.pseudonym.casefold(),
             changed_s,
+            patient.home_folder is not None,
             PATIENT.text(replace(patient, calibrated=None)),
         )
 
@@ -143,8 +144,8 @@ class Patients:
 
     def at_home(self) -> list[Patient]:
         """Return those who came to this computer in a programme file."""
-        query = "SELECT id FROM patients WHERE json_extract(record, '$.home_folder') IS NOT NULL"
-        return list(map(self.get, self._database.column(f"{query} ORDER BY folded_pseudonym")))
+        query = "SELECT id FROM patients WHERE at_home ORDER BY folded_pseudonym"
+        return list(map(self.get, self._database.column(query)))
 
     def overview(self, search: str = "", limit: int = 25, offset: int = 0) -> list[Overview]:
         rows = self._database.rows(_OVERVIEW, search.casefold(), limit, offset)

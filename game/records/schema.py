@@ -12,9 +12,11 @@ STEPS: Sequence[Sequence[str]] = [
         "CREATE TABLE purpose (kind TEXT NOT NULL)",
         "INSERT INTO purpose VALUES ('backup')",
         """CREATE TABLE patients (
-            id TEXT PRIMARY KEY, folded_pseudonym TEXT NOT NULL, changed REAL NOT NULL, record TEXT NOT NULL
+            id TEXT PRIMARY KEY, folded_pseudonym TEXT NOT NULL, changed REAL NOT NULL,
+            at_home INTEGER NOT NULL, record TEXT NOT NULL
         )""",
         "CREATE INDEX patients_by_pseudonym ON patients (folded_pseudonym)",
+        "CREATE INDEX patients_at_home ON patients (folded_pseudonym) WHERE at_home",
         """CREATE TABLE models (
             patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE, kind TEXT NOT NULL,
             simulated INTEGER NOT NULL, calibrated REAL NOT NULL, file BLOB NOT NULL,

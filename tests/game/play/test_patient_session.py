@@ -4,10 +4,12 @@ import pytest
 
 from game.cli.options import input_options
 from game.exercises.level import load_level
+from game.play import patient_range
 from game.play.patient_calibration import calibrate_patient, contractions_for
 from game.play.patient_level import play_patient_level
 from game.play.patient_session import play_session
 from game.play.visit import Visit
+from game.range_of_motion.result import RangeOfMotion
 from game.records import transfer
 from game.records.prescriptions import prescription
 from game.records.store import Store
@@ -139,3 +141,25 @@ def test_a_programme_goes_home_and_its_results_come_back(store, mirrorhand, tmp_
     new = [transfer.import_file(store, stick / "results-Zoë.mirrorhand").new_sessions for _ in range(2)]
     assert new == [2, 0]
     assert [(each.place, each.completed) for each in store.sessions.of(zoe.id)] == [("home", 6)] * 2
+
+
+def test_range_of_motion_is_measured_on_the_programmes_camera_and_stored_for_the_intact_hand(
+    store, monkeypatch
+):
+    setups, seen = [], RangeOfMotion(None, "landmarks", {"index_pip": 5.0}, {"index_pip": 90.0})
+    monkeypatch.setattr(patient_range, "measure_recording", lambda setup, _: setups.append(setup) or seen)
+    zoe = store.patients.add_with(programme(inputs=["sim", "camera:clip.mp4"]), 1)
+    patient_range.measure_patient_range(visit(store, zoe))
+    assert (setups[0].inputs, setups[0].options.side) == (("camera:clip.mp4",), "left")
+    assert [(each.hand, each.greatest_deg) for each in store.ranges.of(zoe.id)] == [
+        ("right", {"index_pip": 90})
+    ]
+
+
+def test_a_session_on_a_recording_is_not_calibrated_and_ends_with_the_recording(store, tmp_path):
+    rows = "".join(f"{step / 50},{step % 100 / 100}\n" for step in range(1500))
+    (tmp_path / "hand.csv").write_text(f"time_s,close\n{rows}")
+    zoe = store.patients.add_with(programme(inputs=[f"replay:{tmp_path / 'hand.csv'}"]), 1)
+    (result,) = play_session(visit(store, zoe, asked := Prompts())).results
+    assert (asked, result.ending) == ([], "out_of_time")
+    assert store.sessions.of(zoe.id)[0].repetitions == result.trials > 0
