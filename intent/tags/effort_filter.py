@@ -21,14 +21,15 @@ STALE_S = 1.0
 _CAUTION = 3.0
 """No model of skin is quite right, so its noise is taken to be this many times what was measured."""
 _USUAL_MISFIT = 1.2
+_REST_WHEN_UNEXPLAINED = 1.5
 _BETWEEN_POSTURES = 0.15
-_UNSURE, _SURE = 0.1, 0.5
+_UNSURE, _SURE = 0.05, 0.35
 """A movement less likely than the first is not played at all, and one likelier than the second in full."""
 _PATTERNS_KEPT = 64
 
 _NOISE_LASTS_S = 1.0
-_DRIFT_S = 6.0
-_TRUST_WHILE_MOVING = 0.1
+_DRIFT_S = 5.0
+_TRUST_WHILE_MOVING = 0.05
 _TRUST_IN_KNOWN_REST = 10.0
 _FIRST_DOUBT = 1.0
 _UNSEEN_VIEW_DOUBT = 150.0
@@ -66,7 +67,8 @@ class _Zero:
         weight = trust * elapsed_s / _NOISE_LASTS_S
         gain = doubt * weight / (weight * causes @ doubt + 1)
         self.shifts_mm = self.shifts_mm + np.outer(gain, left_mm)
-        self.doubt = self.doubt - np.outer(gain, doubt) + self._drift * elapsed_s
+        # Doubt stands still during a hold, or it would wear the hold away.
+        self.doubt = self.doubt - np.outer(gain, doubt) + self._drift * elapsed_s * min(trust, 1.0)
 
 
 class EffortFilter:
@@ -113,10 +115,13 @@ class EffortFilter:
         """Return the amounts that best explain a frame, and how likely each movement is to be made at all."""
         pulls = judge.weights @ moved_mm
         fits = self._terms @ pulls - judge.energies
-        # When even the best posture fits badly, something else is going on, and the evidence counts for less.
+        # When even the best posture fits badly, something else is going on: the evidence counts for less, and
+        # rest for more, since a hand that moves by itself is worse than one that starts late.
         misfit = (moved_mm @ judge.precision @ moved_mm - 2 * fits.max()) / judge.freedom
-        variance = _CAUTION * max(doubt, misfit / _USUAL_MISFIT)
+        excess = max(misfit / _USUAL_MISFIT, 1.0)
+        variance = _CAUTION * max(doubt, excess)
         scores = fits / variance + self._log_shares
+        scores[0] += _REST_WHEN_UNEXPLAINED * math.log(excess)
         chances = np.exp(scores - scores.max())
         facts = chances @ self._facts / chances.sum()
         amounts, likely = facts[: self._count], facts[self._count :]

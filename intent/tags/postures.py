@@ -9,10 +9,10 @@ from intent.hand.movements import OPPOSITE
 from intent.hand.spellings import movement_named
 from intent.tags.targets import RESTING_BELOW, Scale
 
-STRONGEST = 1.2
+STRONGEST = 1.1
 """In play, people often try harder than they did in the calibration."""
-_REST_SHARE = 0.4
-_BLEND_SHARE = 0.2
+_REST_SHARE = 0.35
+_BLEND_SHARE = 0.3
 _LABEL_BLEND_SHARE = 0.03
 _LEVELS = 16
 _BLENDS = 400

@@ -23,8 +23,9 @@ PER_TAG = 8
 RIGID_VARIANCE_MM2 = 100.0
 """So large that no shift which moving the whole arm could explain counts as evidence."""
 _DRIFT_WINDOW_S = 16.0
-_SHRINKAGE = 0.005
-_BEND_PENALTY = 1e-3
+_SHRINKAGE = 0.003
+_REST_WEIGHT = 0.3
+_BEND_PENALTY = 0.012
 _VIEW_PENALTY = np.radians(0.6) ** 2
 """The skin's own motion looks like a turn of the arm of about this size, which must not be learnt as one."""
 _EFFECT_PENALTY = 1e-6
@@ -135,12 +136,17 @@ def regress(time_s: Floats, shifts_mm: Floats, amounts: Floats, views: Floats) -
 
 
 def noise_of(left_mm: Floats, amounts: Floats) -> Floats:
-    """Rest counts for half: while moving, much of what is left is only the person's distance from the cue."""
+    """Rest counts extra: while moving, much of what is left is only the person's distance from the cue."""
     resting = np.abs(amounts).max(axis=1) < RESTING_BELOW
     at_rest = left_mm[resting] if resting.sum() >= _LEAST_REST_FRAMES else left_mm
-    noise = (left_mm.T @ left_mm / len(left_mm) + at_rest.T @ at_rest / len(at_rest)) / 2
+    noise = (1 - _REST_WEIGHT) * left_mm.T @ left_mm / len(left_mm)
+    noise += _REST_WEIGHT * at_rest.T @ at_rest / len(at_rest)
     floor = max(_SHRINKAGE * np.trace(noise) / len(noise), _LEAST_NOISE_MM**2)
-    return np.asarray(noise + floor * np.eye(len(noise)))
+    # Whole stickers wander slowly, in more ways than a few minutes can show.
+    tags = len(noise) // PER_TAG
+    whole = np.kron(np.eye(tags), np.kron(np.full((4, 4), 0.25), np.eye(2)))
+    wander = np.median(np.linalg.eigvalsh(whole @ noise @ whole)[-2 * tags :])
+    return np.asarray(noise + wander * whole + floor * np.eye(len(noise)))
 
 
 def with_hidden_guessed(skin: Skin) -> Floats:
