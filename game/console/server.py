@@ -80,6 +80,7 @@ def _run(listener: socket.socket, address: Address, open_browser: bool) -> None:
 
     from game.console.app import build_app
     from game.console.desk import Desk
+    from game.console.warm_up import warm_up
 
     def quit_soon() -> None:
         server.should_exit = True
@@ -97,4 +98,6 @@ def _run(listener: socket.socket, address: Address, open_browser: bool) -> None:
         )
         server = uvicorn.Server(config)
         _show(address, open_browser)
+        if not desk.store.patients.at_home():  # A patient's computer needs its cores for the game.
+            threading.Thread(target=warm_up, args=[desk], daemon=True).start()
         server.run([listener])

@@ -1,18 +1,16 @@
-"""Pictures of levels and limbs. They are kept in memory only: a level's title may say who it is for."""
+"""Pictures of levels, limbs and clusters. None is written to disk: a title may say who a level is for."""
 
 import io
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from game.exercises.level import Level
-from game.scene import Hud, Limb, Scene
+from game.scene import Framing, Hud, Limb, Scene
+from game.scoring.trial import Trial
 from game.session.programme import Profile
-from intent.errors import UserError
 from intent.hand.movements import pose_of
 
 if TYPE_CHECKING:
@@ -20,15 +18,25 @@ if TYPE_CHECKING:
 
 SIZE = (640, 360)
 _KEPT = 256
+_PLOT_DPI = 130
 _JPEG_QUALITY = 88
+
+
+def _plot_clusters(trials: Sequence[Trial], reference: Sequence[Trial]) -> bytes:
+    from game.scoring.pictures import cluster_figure
+
+    file = io.BytesIO()
+    cluster_figure(trials, reference).savefig(
+        file, format="png", dpi=_PLOT_DPI, pil_kwargs={"compress_level": 1}
+    )
+    return file.getvalue()
 
 
 class Studio:
     def __init__(self) -> None:
-        # A GL context belongs to one thread, so all drawing is handed to this one.
+        # A GL context belongs to one thread, and matplotlib is not safe in two, so this one draws it all.
         self._painter = ThreadPoolExecutor(1)
         self._view: HeadlessView | None = None
-        self._preparing = threading.Lock()
         self.level = lru_cache(_KEPT)(self._level)
 
     def _level(self, level: Level, with_words: bool) -> bytes:
@@ -39,19 +47,11 @@ class Studio:
 
     def limb(self, profile: Profile) -> bytes:
         limb = Limb(pose_of(profile.felt_posture))
-        framing = "arm" if profile.above_elbow else "hand"
+        framing: Framing = "arm" if profile.above_elbow else "hand"
         return self._picture(Scene((limb,), framing=framing, appearance=profile.appearance))
 
-    def prepare(self, levels: Callable[[], Iterable[Level]]) -> None:
-        """Draw the gallery in the background, the first time that this is called."""
-
-        def draw_all() -> None:
-            with suppress(UserError, RuntimeError):  # There is no OpenGL, or the console has closed.
-                for level in levels():
-                    self.level(level, False)
-
-        if self._preparing.acquire(blocking=False):
-            threading.Thread(target=draw_all, daemon=True).start()
+    def clusters(self, trials: Sequence[Trial], reference: Sequence[Trial]) -> bytes:
+        return self._painter.submit(_plot_clusters, trials, reference).result()
 
     def _picture(self, scene: Scene) -> bytes:
         return self._painter.submit(self._paint, scene).result()
@@ -68,5 +68,9 @@ class Studio:
         return file.getvalue()
 
     def close(self) -> None:
-        self._painter.submit(lambda: self._view and self._view.close())
+        self._painter.submit(self._release)
         self._painter.shutdown()
+
+    def _release(self) -> None:
+        if self._view:
+            self._view.close()

@@ -20,6 +20,7 @@ from game.console.forms import Typed
 from game.console.templating import templates
 from game.records.database import NotFound
 from game.records.patients import Patient
+from game.records.store import Store
 from intent.errors import UserError
 
 REFUSED = 422
@@ -32,7 +33,7 @@ class Visit:
         self.typed = typed
         """The form that was posted, or else the address's query."""
         self.desk: Desk = request.app.state.desk
-        self.store = self.desk.store
+        self.store: Store = self.desk.store
         self.posted = request.method == "POST"
 
     @cached_property

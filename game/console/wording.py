@@ -69,7 +69,7 @@ INPUT_KINDS = {
     "keys": "Keyboard",
 }
 
-_JOINT_WORDS = {"flex": "flexion", "abd": "abduction", "dev": "deviation", "rot": "rotation"}
+_EXERCISES = {"match": "matching", "tac": "Target test", "motion_test": "Motion Test", "fitts": "Ring test"}
 
 
 def stage_name(stage: int) -> str:
@@ -87,14 +87,17 @@ def input_name(text: str) -> str:
 
 
 def task_name(task: str) -> str:
-    """A task is a movement, and perhaps how far it goes."""
-    movement, space, rest = task.partition(" ")
-    return movement_name(movement) + space + rest
+    """A task is an exercise, a movement and perhaps how far it goes, as in `match: close 70%`."""
+    exercise, _, target = task.rpartition(": ")
+    movement, space, amount = target.partition(" ")
+    within = _EXERCISES.get(exercise, exercise.replace("_", " "))
+    return f"{movement_name(movement)}{space}{amount}" + f" ({within})" * bool(within)
 
 
 def joint_name(joint: str) -> str:
-    part, *others = joint.split("_")
-    return " ".join([part.capitalize(), *(_JOINT_WORDS.get(word, word.upper()) for word in others)])
+    from game.range_of_motion import report  # It brings pyarrow, which most pages do without.
+
+    return report.joint_name(joint)
 
 
 def day(moment: date | None) -> str:

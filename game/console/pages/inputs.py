@@ -81,7 +81,9 @@ def _find(visit: Visit) -> Response:
 
 def _map(visit: Visit) -> Response:
     pairs = zip(visit.typed.getlist("label"), visit.typed.getlist("movement"), strict=False)
-    mapping = {str(label): str(to) for label, to in pairs if to and movement_named(str(label)) != to}
+    mapping = {
+        str(label): str(to) for label, to in pairs if to not in ("", label, movement_named(str(label)))
+    }
     visit.store.patients.set_mapping(visit.patient.id, mapping)
     return visit.go_in_patient("/input", "The mapping is saved.")
 

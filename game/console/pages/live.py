@@ -40,7 +40,7 @@ def _start(visit: Visit) -> Response:
 
 def _calibrate(visit: Visit) -> Response:
     manners: tuple[Manner, ...] = get_args(Manner)
-    manner = next((each for each in manners if each == visit.text("manner")), "full")
+    manner: Manner = next((each for each in manners if each == visit.text("manner")), "full")
     movements, method = tuple(visit.texts("movements")), visit.text("method") or None
     return _follow(
         visit, Job(visit.patient.id, "calibration", manner=manner, movements=movements, method=method)

@@ -5,7 +5,6 @@ import math
 from pydantic import ValidationError
 from starlette.responses import Response
 
-from game.console import catalogue
 from game.console.course import Course
 from game.console.forms import faults_of, fields_of, typed_values
 from game.console.visit import REFUSED, Visit, form, get, post
@@ -23,7 +22,6 @@ def _list(visit: Visit) -> Response:
     pages = max(1, math.ceil(count / _PAGE))
     page = min(max(1, visit.number("page", 1)), pages)
     rows = visit.store.patients.overview(search, _PAGE, _PAGE * (page - 1))
-    visit.desk.studio.prepare(lambda: catalogue.built_in().values())
     return visit.page("patients.html", rows=rows, count=count, search=search, page=page, pages=pages)
 
 

@@ -3,7 +3,7 @@
 const PREVIEW_DELAY_MS = 200;
 
 // Without this, a session could be started with an input or a limit that was typed but never saved.
-let unsaved = null;
+let unsaved = document.querySelector("[aria-invalid]")?.form;
 document.addEventListener("input", ({ target }) => {
   if (target.form?.hasAttribute("data-keep")) unsaved = target.form;
 });

@@ -39,6 +39,7 @@ function showRunning(game) {
   write(part("state"), game.paused ? `Paused. ${level}` : level);
   write(part("pause"), game.paused ? "Carry on" : "Pause");
   part("pause").dataset.action = game.paused ? "start" : "pause";
+  for (const button of document.querySelectorAll("[data-in-level]")) button.disabled = !game.level;
   part("windowless").hidden = game.windowed;
   drawHand(part("hand"), game.points);
   notify("movement", game.movement);
@@ -81,8 +82,10 @@ async function follow() {
   setTimeout(follow, POLL_MS);
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   const { action, value = "", confirm: question } = target.dataset;
+  // The second half of a double click would answer the next question, or undo a pause.
+  if (clicks > 1 && !["easier", "harder"].includes(action)) return;
   if (action && (!question || confirm(question))) {
     fetch("live/command", { method: "POST", body: new URLSearchParams({ action, value }) });
   }

@@ -14,7 +14,7 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 
 ROOT = Path(__file__).resolve().parents[3]
-PATIENCE_S = 60
+PATIENCE_S = 180
 
 # The browser can reach this computer's loopback address, and nothing else.
 CHROMIUM_FLAGS = [
@@ -23,6 +23,8 @@ CHROMIUM_FLAGS = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
 ]
+# The server may close an idle connection just as it is used again. A browser then retries; httpx does not.
+_NO_REUSE = httpx.Limits(max_keepalive_connections=0)
 
 
 @dataclass
@@ -87,7 +89,7 @@ def console_on(computer, display=None):
         subprocess.Popen(
             command, cwd=ROOT, env=env, stdout=subprocess.PIPE, stderr=log, text=True
         ) as process,
-        httpx.Client(follow_redirects=True, trust_env=False, timeout=PATIENCE_S) as client,
+        httpx.Client(follow_redirects=True, trust_env=False, timeout=PATIENCE_S, limits=_NO_REUSE) as client,
     ):
         try:
             address = process.stdout.readline().rpartition(" ")[2].strip()

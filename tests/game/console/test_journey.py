@@ -187,11 +187,15 @@ def test_a_session_in_its_window_is_followed_and_steered_from_the_page(page, tmp
             expect(page.get_by_role("status")).not_to_contain_text("Paused")
 
             press(page, "Skip the level")
-            expect(page.get_by_role("status")).not_to_contain_text("Level 1")
+            answer("phantom pain", "5")
+            answer("stump", "2")
+            answer("Is any of these true", "None of these")
+            expect(page.locator("#title")).to_have_text("Rest")
             page.locator("[data-action=stop]").click()
-            expect(page.locator("#title")).to_have_text("Stopped")
+            expect(page.locator("#title")).to_contain_text("phantom pain")
         finally:
             console.post("/live/command", {"action": "quit"})
         follow(page, "Read the results")
+        expect(page.get_by_role("heading", name="Stopped")).to_be_visible()
         expect(page.get_by_role("row", name="Open and close")).to_contain_text("Skipped")
         expect(page.get_by_role("row", name="Before")).to_contain_text(re.compile(r"6\s+2"))
