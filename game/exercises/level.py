@@ -120,7 +120,7 @@ def level_from_fields(fields: Mapping[str, Any], source: str) -> Level:
     given = with_plain_names(fields)
     if "based_on" in given:
         base = given.pop("based_on")
-        if not isinstance(base, str) or _as_level_name(base) not in _builtin_paths():
+        if not isinstance(base, str) or as_level_name(base) not in _builtin_paths():
             raise UserError(f"{source}: there is no built-in level '{base}'. {_nearest_level(base)}")
         given = load_level(base).model_dump() | given
     if "exercise" not in given:
@@ -137,7 +137,7 @@ def _builtin_paths() -> Mapping[str, Path]:
     return {path.stem: path for path in sorted(shipped("levels").glob("*.toml"))}
 
 
-def _as_level_name(typed: str) -> str:
+def as_level_name(typed: str) -> str:
     return str(as_key(typed)).replace("_", "-")
 
 
@@ -147,7 +147,7 @@ def _nearest_level(name: object) -> str:
 
 def load_level(name_or_path: str | Path) -> Level:
     """Return a built-in level by its name, or the level in a file."""
-    name = _as_level_name(str(name_or_path))
+    name = as_level_name(str(name_or_path))
     if isinstance(name_or_path, str) and name in _builtin_paths():
         path, defaults = (
             _builtin_paths()[name],

@@ -32,16 +32,17 @@ AnySettings = TypeVar("AnySettings", bound=Settings)
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
+        with path.open(encoding="utf-8-sig") as file:
             content = file.read(LARGEST_FILE_BYTES + 1)
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as plain text in UTF-8.") from error
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from error
     if len(content) > LARGEST_FILE_BYTES:
         raise UserError(f"{path} is larger than {LARGEST_FILE_BYTES // 1000} kB, the limit for such a file.")
     try:
-        return with_plain_names(tomllib.loads(content.decode("utf-8-sig")))
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not UTF-8 text. Save it again as plain text in UTF-8.") from error
+        # Text pasted from a web page or an email has non-breaking spaces, which nobody can see to remove.
+        return with_plain_names(tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " ")))
     except RecursionError as error:
         raise UserError(f"{path} has lists nested too deeply to read.") from error
     except ValueError as error:

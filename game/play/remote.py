@@ -158,10 +158,10 @@ class Remote:
         self._pass_on(Tick(self._tick.now_s, (), self._tick.statuses))
 
     def _begin_level(self, name: str) -> None:
-        from game.exercises.level import builtin_levels, exercise_named
+        from game.exercises.level import as_level_name, builtin_levels, exercise_named
         from game.exercises.run import LevelRun
 
-        level = next((level for level in builtin_levels() if level.name == name.casefold()), None)
+        level = next((level for level in builtin_levels() if level.name == as_level_name(name)), None)
         if level is None:
             raise UserError(f"There is no built-in level called '{name}'. `mirrorhand levels` lists them.")
         if not exercise_named(level.exercise).needs_sensor:

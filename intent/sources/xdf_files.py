@@ -1,5 +1,6 @@
 """EMG in the XDF files that LabRecorder saves, with a marker stream as labels."""
 
+import gzip
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Any
 import numpy as np
 import pyxdf
 
+from intent.errors import UserError
 from intent.sources.channels import chosen_channels
 from intent.sources.cue_files import labels_between
 from intent.sources.emg_limits import agreed_rate
 from intent.sources.lsl_streams import Stream, chosen_stream, described_channels
 from intent.sources.recording import EmgRecording, damaged, in_batches, parsing
 from intent.sources.timestamps import EvenClock, rate_of
-from intent.tables.input_files import check_fits_in_memory
+from intent.tables.input_files import MOST_BYTES_READ_WHOLE, check_fits_in_memory
 
 _KIND = "an XDF file"
 
@@ -52,6 +54,12 @@ class _RaisingOnDamage(logging.Handler):
 
 
 def _load(path: Path) -> list[dict[str, Any]]:
+    if path.suffix == ".xdfz":
+        with gzip.open(path) as unpacked:
+            if unpacked.seek(MOST_BYTES_READ_WHOLE + 1) > MOST_BYTES_READ_WHOLE:
+                raise UserError(
+                    f"{path.name} is larger than 1 GB once unpacked. Split it into smaller files."
+                )
     log, handler = logging.getLogger("pyxdf"), _RaisingOnDamage()
     log.addHandler(handler)
     try:

@@ -15,7 +15,7 @@ def vicon_layout(lines: list[str], file: str) -> Layout:
     separator = max(",;\t", key="".join(lines[:_HEADER_ROWS]).count)
     rows = list(islice(split_rows(lines, separator), _HEADER_ROWS + 1))
     if len(rows) <= _HEADER_ROWS or letters(rows[_AXES_ROW].cells[0]) != "frame":
-        raise UserError(f"{file} has no frames under its title {lines[0].strip()[:40]!r}. Export it again.")
+        raise UserError(f"{file} has nothing under {rows[0].cells[0]}. Run the model, and export it again.")
     groups, axes, units = ([*map(tidy, row.cells)] for row in rows[2:_HEADER_ROWS])
     spread = spread_along(groups, len(axes))
     kept = [place for place, axis in enumerate(axes) if axis]

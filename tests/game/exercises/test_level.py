@@ -40,7 +40,7 @@ def test_every_field_says_enough_to_build_a_form_from(exercise):
 
 
 def test_a_level_typed_in_a_persons_own_way_means_the_same(tmp_path):
-    typed = '\ufeffExercise = "Match"\r\n\r\nMovements = [" Hand Open", "FIST"]\r\nrepetitions = "3"\r\n'
+    typed = '\ufeffExercise = "Match"\r\rMovements\xa0= [" Hand Open", "FIST"]\r\nrepetitions = "3"\r\n'
     assert load_level(saved(tmp_path, typed)) == load_level(saved(tmp_path, GOOD))
     assert load_level(saved(tmp_path, GOOD)).title == "níveau un"
 

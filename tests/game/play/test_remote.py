@@ -72,7 +72,7 @@ def test_a_chosen_level_is_played_to_its_score_and_the_stream_goes_on(setup):
 
 def test_a_repeated_pause_stays_a_pause(setup):
     seen = streamed(
-        setup, 9, (0, "level", "match"), (0.2, "pause"), (0.3, "pause"), (5, "start"), (5.1, "start")
+        setup, 9, (0, "level", "Open Close"), (0.2, "pause"), (0.3, "pause"), (5, "start"), (5.1, "start")
     )
     assert seen.kinds[:4] == ["level", "pause", "resume", "target"]
     assert seen.events[2].time_s > 5

@@ -31,7 +31,7 @@ def assert_is_the_elbow(trial, joint="elbow_flexion"):
     "text",
     [
         table(),
-        table().replace("reach,1,0.03", "ｒｅａｃｈ.,1.0,0.03"),
+        table().replace("reach,1,0.03", "\uff52each.,1.0,0.03"),
         "\ufeffOur study\n\n" + table("Elbow Flexion (deg)").replace(",", ";").replace(".", ",") + ";;;;\n",
         table("elbow_flexion_rad", np.radians(ELBOW_DEG)),
         "".join([table().splitlines(True)[0], *table().splitlines(True)[:0:-1]]),

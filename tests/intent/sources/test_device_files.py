@@ -1,3 +1,4 @@
+import gzip
 import random
 import struct
 
@@ -132,6 +133,15 @@ def test_xdf_gives_its_emg_stream_with_its_gap_and_markers(tmp_path):
     np.testing.assert_array_equal(values, EMG[:600, :2])
     assert np.flatnonzero(np.diff(time_s) > 0.006).tolist() == [399]
     assert source.cues().at(np.array([100.5, 101.5])).tolist() == ["rest", "close"]
+
+
+def test_a_packed_xdf_is_held_to_the_size_limit_once_unpacked(tmp_path, monkeypatch):
+    path = tmp_path / "arm.xdfz"
+    path.write_bytes(gzip.compress(save_xdf(tmp_path / "arm.xdf").read_bytes()))
+    np.testing.assert_array_equal(read_whole(path)[2], EMG[:600, :2])
+    monkeypatch.setattr("intent.sources.xdf_files.MOST_BYTES_READ_WHOLE", 10_000)
+    with pytest.raises(UserError, match="once unpacked"):
+        open_emg(str(path))
 
 
 def test_of_two_emg_streams_the_user_chooses(tmp_path):
