@@ -113,7 +113,7 @@ class Programme(Settings):
     minutes: float = Field(30, title="Time cap", description="Minutes, questions included.", ge=1, le=120)
     rest_s: float = Field(30, title="Rest", description="Seconds between levels.", ge=0, le=600)
     calibration: Annotated[Literal["auto", "full", "none"], BeforeValidator(as_key)] = Field(
-        "auto", title="Calibration", description="auto is a short refresh when that is enough."
+        "auto", title="Calibration", description="Automatic (auto) is a short refresh, if enough."
     )
     pain_rise: int = Field(2, title="Pain rise", description="The rise that pauses a session.", ge=1, le=10)
     full_questions: bool = Field(
