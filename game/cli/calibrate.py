@@ -37,10 +37,9 @@ def command(
     from game.cli.printing import progress_bar, say
     from game.signal_findings import findings
     from intent.engine.link import Setup
-    from intent.engine.offline import calibrate_recordings, is_recording
+    from intent.engine.offline import calibrate_recordings, cues_of, is_recording
     from intent.learning.model import Model
     from intent.learning.model_file import load_model, save_model
-    from intent.sources.cue_files import read_cues
 
     shared.refuse_to_overwrite(output, sources, [cues] if cues else [])
     earlier = load_model(refresh) if refresh else Model()
@@ -50,7 +49,9 @@ def command(
     setup = Setup(tuple(sources), start, options, will_calibrate=True)
     if all(map(is_recording, sources)):
         with progress_bar("Calibrating") as progress:
-            model = calibrate_recordings(setup, read_cues(cues) if cues else None, bool(refresh), progress)
+            model = calibrate_recordings(
+                setup, cues_of(sources[0], options, cues) if cues else None, bool(refresh), progress
+            )
     elif cues:
         raise UserError("A live input is guided on screen, so it takes no --cues. Leave them out.")
     else:

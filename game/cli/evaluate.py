@@ -26,8 +26,7 @@ def command(
     from game.cli.printing import print_json, say
     from intent.engine.inputs import kind_and_place
     from intent.engine.kinds import kind_named
-    from intent.engine.offline import is_recording
-    from intent.sources.cue_files import read_cues
+    from intent.engine.offline import cues_of, is_recording
 
     kinds, places = zip(*map(kind_and_place, sources), strict=True)
     evaluate = kind_named(kinds[0]).evaluate
@@ -37,7 +36,7 @@ def command(
     made = not plots.exists()
     plots.mkdir(parents=True, exist_ok=True)
     try:
-        figures = evaluate(places, read_cues(cues) if cues else None, options, plots)
+        figures = evaluate(places, cues_of(sources[0], options, cues) if cues else None, options, plots)
     finally:
         if made and not any(plots.iterdir()):
             plots.rmdir()

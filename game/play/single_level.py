@@ -1,7 +1,6 @@
 """One level played by itself, outside a session."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,12 +14,9 @@ from game.play.loop import Attendant
 from game.play.stage import ViewName, open_stage
 from game.scene import Appearance
 from intent.calibration.cues import Labels
-from intent.engine.inputs import open_input
 from intent.engine.link import Setup
-from intent.engine.offline import is_recording, own_cues
+from intent.engine.offline import cues_of, is_recording
 from intent.errors import UserError
-from intent.simulation.person import SimulatedPerson
-from intent.sources.cue_files import read_cues
 
 
 def labels_to_follow(level: Level, setup: Setup, cue_file: Path | None) -> Labels | None:
@@ -28,14 +24,11 @@ def labels_to_follow(level: Level, setup: Setup, cue_file: Path | None) -> Label
     if not exercise_named(level.exercise).from_recording:
         return None
     recording = next(filter(is_recording, setup.inputs), None)
-    cues = read_cues(cue_file) if cue_file else None
-    if cues is None and recording:
-        with closing(open_input(recording, setup.options, SimulatedPerson())) as source:
-            cues = own_cues(source)
+    cues = cues_of(recording, setup.options, cue_file) if recording else None
     if not isinstance(cues, Labels):
         raise UserError(
             f"The level {level.name} follows a recording's labels. "
-            "Give --input a recording with a `label` column, or name a file of labels with --cues."
+            "Give --input a recording, with a `label` column or with a file of labels in --cues."
         )
     names, rows = np.unique(cues.labels, return_inverse=True)
     return replace(cues, labels=np.array([setup.model.movement_of(name) for name in names.tolist()])[rows])

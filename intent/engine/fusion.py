@@ -67,8 +67,10 @@ class Fusion:
             measured = []
         elif measured and len(measured) == len(voices):
             self._posture = efforts
-        else:
-            self._posture = follow(self._posture, efforts if voices else None, elapsed_s)
+        elif any(efforts.values()) or _signal(voices) == "ok":
+            self._posture = follow(self._posture, efforts, elapsed_s)
+        else:  # Lost, or held at rest by a poor signal. After a stall, the first step must be no leap.
+            self._posture = follow(self._posture, None, min(elapsed_s, _LONGEST_STEP_S / 3))
 
         leaders = [witness for witness, _ in voices or working]
         self._glide_to(self._aim(measured, len(voices)), leaders, elapsed_s)

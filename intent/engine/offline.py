@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -15,12 +16,14 @@ from intent.calibration.trainer import Manner
 from intent.decoding import Reading
 from intent.engine.engine import Engine
 from intent.engine.inputs import Input, kind_and_place, open_input
+from intent.engine.kinds import Options
 from intent.engine.link import Setup
 from intent.engine.training import Training
 from intent.errors import UserError
 from intent.learning.model import Model
 from intent.messages import Intent
 from intent.simulation.person import SimulatedPerson
+from intent.sources.cue_files import on_clock_from, read_cues
 from intent.sources.emg import is_device
 from intent.sources.source import EmgSource
 
@@ -69,6 +72,12 @@ def own_cues(source: Input) -> Cues | None:
     """Return the labels that a recording carries, if its kind can carry any."""
     read_cues: Callable[[], Cues | None] | None = getattr(source.source, "cues", None)
     return read_cues() if read_cues else None
+
+
+def cues_of(recording: str, options: Options, cue_file: Path | None) -> Cues | None:
+    """Return a file's cues on the recording's clock, or with no file the recording's own labels."""
+    with closing(open_input(recording, options, SimulatedPerson())) as source:
+        return on_clock_from(read_cues(cue_file), source.source.start_s) if cue_file else own_cues(source)
 
 
 def calibrate_recordings(

@@ -52,6 +52,16 @@ def test_labels_keep_their_spelling_and_a_mapped_one_moves_the_hand(mirrorhand, 
     assert float(wiggling["forearm_rot"]) > 50
 
 
+def test_cues_typed_from_zero_fit_a_recording_stamped_from_1970(mirrorhand, tmp_path):
+    write_recording(tmp_path / "arm.csv", ("open", "close"), labelled=False, start_s=1.7e9)
+    labels = ("rest", "open", "rest", "close") * 2 + ("rest",)
+    rows = (f"{3 * number},{label}\n" for number, label in enumerate(labels))
+    (tmp_path / "cues.csv").write_text("time_s,label\n" + "".join(rows))
+    mirrorhand("calibrate", "emg:arm.csv", "--cues", "cues.csv", "-o", "arm.model")
+    words = ("play", "follow", "--input", "emg:arm.csv", "--cues", "cues.csv", "--model", "arm.model")
+    assert json.loads(mirrorhand(*words, "--headless", "--json").stdout)["completed"] == 4
+
+
 def test_several_recordings_make_one_model(mirrorhand, tmp_path):
     write_recording(tmp_path / "one.csv", ("open",))
     write_recording(tmp_path / "two.csv", ("close",))
