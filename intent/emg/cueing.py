@@ -63,6 +63,11 @@ def lesson_from(recording: Recording, cues: Cues, form: Form | None = None) -> L
         n for n, count in zip(lesson.names, counts, strict=True) if count * recording.step_s < _LEAST_S
     ]:
         if short == [lesson.names[REST_CLASS]]:
+            if len(lesson.names) == 2:
+                raise UserError(
+                    f"The cues give only '{lesson.names[1]}' during {recording.name}, and no rest to tell it "
+                    "from. Check the cues' times, or record some rest as well."
+                )
             return _with_made_up_rest(lesson)
         raise UserError(
             f"{recording.name} has too little sound signal for '{short[-1]}'. "

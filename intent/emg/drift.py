@@ -16,7 +16,7 @@ _LEAST_EFFORT = 0.45
 """A movement does not learn from faint signal, or it would creep toward rest and take it over."""
 _OWN_PACE = 0.007
 _SHARED_PACE = 0.012
-_REST_PACE = 0.004
+_REST_PACE = 0.012
 _PULL_HOME = 0.5
 """The calibration keeps pulling, so a state can go only part of the way."""
 

@@ -19,7 +19,7 @@ _HIDDEN = (128, 64)
 _LEARNING_RATE = 0.01
 _WARM_UP_STEPS = 30
 _WEIGHT_DECAY = 0.1
-_INPUT_NOISE = 0.2
+_INPUT_NOISE = 0.15
 """In standard deviations of each input."""
 
 

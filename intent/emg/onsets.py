@@ -51,12 +51,14 @@ def aligned(classes: Ints, loudness: Floats, first: Bools, step_s: float) -> Int
     # A longer lag could pair each prompt with the answer to the next.
     longest = int(min(LONGEST_LAG_S / step_s, 0.55 * np.percentile(lengths, 75)))
     one_hot = np.eye(classes.max() + 2)
-    source = delayed_rows(first, usual_lag(loudness, one_hot[classes], first, longest))
+    lag = usual_lag(loudness, one_hot[classes], first, longest)
+    source = delayed_rows(first, lag)
     late = np.where(source == UNKNOWN, UNKNOWN, classes[source])
     scores = _scores(late, loudness, classes.max() + 1)
     result = late.copy()
     edges = [*stretch_starts(late, first).tolist(), len(late)]
-    reach = round(_SEARCH_S / step_s)
+    # Slow answers vary the most; labels that do not lead at all were drawn from the signal, and are left.
+    reach = min(2 * lag, round(_SEARCH_S / step_s))
     for previous, edge, following in zip(edges, edges[1:], edges[2:], strict=False):
         before, after = late[edge - 1], late[edge]
         if first[edge] or UNKNOWN in (before, after):

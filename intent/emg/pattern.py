@@ -16,15 +16,15 @@ from intent.emg.stored import Arrays
 from intent.emg.strength import Strength
 from intent.emg.windows import Windows, step_samples
 
-_TEMPER = 0.1
+_TEMPER = 0.15
 """Windows overlap and are not Gaussian, so their likelihoods claim far more than they know."""
-_TEMPER_BESIDE_NETWORK = 0.04
-_NETWORK_WEIGHT = 0.27
+_TEMPER_BESIDE_NETWORK = 0.02
+_NETWORK_WEIGHT = 0.4
 _MOST_EVIDENCE = 3.0
-"""Nats from one window: a change of movement takes at least three."""
-_FAINT_HANDICAP = 2.0
-_CHANGE_CHANCE = 0.01
-_REST_GATE = 0.06
+"""Nats from one window, so that no single one can change the movement."""
+_FAINT_HANDICAP = 2.5
+_CHANGE_CHANCE = 0.02
+_REST_GATE = 0.05
 """No movement can lead with less effort than this."""
 
 

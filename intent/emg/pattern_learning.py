@@ -12,12 +12,12 @@ from intent.emg.scatter import class_means, clusters, loosened, within_classes
 from intent.emg.stored import Arrays, Stored
 
 MEMORIES_S = (0.1, 0.3, 1.0)
-_KINDS_OF_REST = 3
-_FAINT_SHARES = (0.5, 0.25, 0.12)
+_KINDS_OF_REST = 4
+_FAINT_SHARES = (0.27, 0.13)
 _FAINT_WINDOWS = 40
 _FAINT_ABOVE_REST = 2.7
 """A faint effort is learnt only where some channel is this many times louder than a restless rest."""
-_WEAKENED_SHARE = 0.15
+_WEAKENED_SHARE = 0.1
 _OTHER_PAST_SHARE = 0.1
 
 
@@ -37,9 +37,9 @@ def learn_pattern(lesson: Lesson, taught: Bools) -> Arrays:
     within = loosened(
         within_classes(rows, classes),
         lesson.features.gain_rows,
-        shrinkage=0.02,
+        shrinkage=0.012,
         effort_spread=0.25,
-        contact_spread=0.04,
+        contact_spread=0.06,
     )
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
     resting = rows[classes == REST_CLASS]

@@ -11,8 +11,8 @@ from intent.emg.stored import Stored
 from intent.emg.windows import STEP_S, WINDOW_S
 from intent.messages import Signal
 
-_RAILED_SHARE = 0.4
-"""Of a window's samples, at its very top or bottom."""
+_RAILED_SHARE = 0.8
+"""Of a window's samples, at its very top or bottom. A strong arm can clip half of a Myo's."""
 _LOOKED_AT = 50
 """About this many of a window's samples are enough to tell."""
 _BEYOND_ANY_EFFORT = 12.0
@@ -147,6 +147,5 @@ class Watch:
             return False
         window = window[:, :: 1 + window.shape[1] // _LOOKED_AT]
         at_rail = ((window == high[:, None]) | (window == low[:, None])).sum(axis=1).tolist()
-        # A window's own top and bottom are two samples, which is a large share of a slow device's window.
-        many = _RAILED_SHARE * window.shape[1] + 2
+        many = _RAILED_SHARE * window.shape[1]
         return any(is_wide and count > many for is_wide, count in zip(wide, at_rail, strict=True))

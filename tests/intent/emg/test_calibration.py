@@ -110,6 +110,7 @@ def a_flicker(samples, labels):
         ),
         (lambda samples, labels: (samples, replace(labels, time_s=labels.time_s + 900)), "same clock"),
         (lambda samples, labels: (samples, Labels(np.zeros(1), np.array(["rest"]))), "holds only rest"),
+        (lambda samples, labels: (samples, Labels(np.zeros(1), np.array(["close"]))), "only 'close'"),
     ],
 )
 def test_what_cannot_be_learnt_is_refused_with_its_cause(spoil, message):
