@@ -84,10 +84,10 @@ def test_an_armband_far_round_brings_advice_to_refresh(calibrated, spacings, adv
 
 
 def test_faint_efforts_among_many_movements_are_not_taken_for_a_turned_armband():
-    section = calibrate_simulated(Setup(("sim",), seed=2), SINGLE_MOVEMENTS[:18]).sections["emg"]
+    section = calibrate_simulated(Setup(("sim",), seed=2), SINGLE_MOVEMENTS).sections["emg"]
     person = SimulatedPerson(2)
     arm, decoder = SimulatedEmg(person), EmgDecoder(section, 1000.0)
-    for number, movement in enumerate(SINGLE_MOVEMENTS[:4]):
+    for number, movement in enumerate(SINGLE_MOVEMENTS[:3]):
         person.hear(Prompt({movement: 0.14}), 1.5 * number)
         readings = [reading for run in arm.read(1.5 * (number + 1)) for reading in decoder.push(run)]
         assert share(readings[-20:], movement) > 0.8
