@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from statistics import fmean
 
 Point = tuple[float, float]
 Tick = tuple[float, str]
@@ -11,8 +12,8 @@ Tick = tuple[float, str]
 LEFT, RIGHT, TOP, BOTTOM = 38, 14, 14, 38
 """The margins about the plot, in the chart's own pixels."""
 DAY_S = 86_400
-_MOST_MARKED = 30
-"""A line of more points than this is drawn with a marker on only some."""
+MOST_POINTS = 30
+"""More than this in one series cannot be read, so neighbours are averaged."""
 _PIXELS_PER_DATE = 100
 
 
@@ -25,8 +26,10 @@ class Series:
     joined: bool = True
 
     @property
-    def marked(self) -> Sequence[Point]:
-        return self.points[:: math.ceil(len(self.points) / _MOST_MARKED) or 1] if self.joined else self.points
+    def drawn(self) -> list[Point]:
+        size = math.ceil(len(self.points) / MOST_POINTS) or 1
+        groups = (self.points[start : start + size] for start in range(0, len(self.points), size))
+        return [(fmean(x for x, _ in group), fmean(y for _, y in group)) for group in groups]
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Chart:
     series: Sequence[Series]
     flags: Sequence[Tick]
     """A letter above the plot, with a line down from it."""
+    averaged: bool
 
     @property
     def box(self) -> tuple[int, int, int, int]:
@@ -116,6 +120,7 @@ def chart(
         x_label,
         [(across(x), label) for x, label in x_ticks],
         [(up(y), f"{y:g}") for y in y_values],
-        [Series(each.name, [(across(x), up(y)) for x, y in each.points], each.joined) for each in series],
+        [Series(each.name, [(across(x), up(y)) for x, y in each.drawn], each.joined) for each in series],
         [(across(x), letter) for x, letter in flags],
+        any(len(each.points) > MOST_POINTS for each in series),
     )

@@ -15,7 +15,8 @@ document.addEventListener("submit", (event) => {
   if (event.target === unsaved && !event.submitter?.hasAttribute("formaction")) unsaved = null;
 });
 
-document.querySelector("[aria-invalid]")?.focus();
+// After loading, or an address that ends in #main would take the focus back.
+addEventListener("load", () => document.querySelector("[aria-invalid]")?.focus());
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
 // The last page is made here, since the server is gone before another could load.

@@ -71,3 +71,9 @@ def test_any_span_of_dates_and_values_fits_the_chart_under_distinct_labels(days,
     assert all(left <= x <= right and top <= y <= bottom for x, y in drawn.series[0].points)
     for ticks in (drawn.x_ticks, drawn.y_ticks):
         assert 1 <= len({label for _, label in ticks}) == len(ticks) <= 7
+
+
+def test_a_long_series_is_drawn_as_means_of_neighbours():
+    drawn = chart("", [Series("", [(x, 10 * (x % 2)) for x in range(60)])], x_label="Dose")
+    assert read_off(drawn, 0) == [(x + 0.5, 5) for x in range(0, 60, 2)]
+    assert drawn.averaged

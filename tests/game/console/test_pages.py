@@ -90,6 +90,7 @@ def test_a_game_that_cannot_start_says_why(console, patient):
     ended = console.game_to_its_end()
     assert ended["state"] == "failed"
     assert "nowhere.csv" in ended["error"]
+    assert not ended["session"]
 
 
 def test_levels_are_added_moved_and_removed(console, store, patient):
@@ -169,7 +170,7 @@ def test_a_suggested_stage_changes_nothing_until_it_is_confirmed(console, store)
 def test_notes_stay_text_in_pages_and_in_csv(console, patient):
     note = {"kind": "medication", "day": "2026-03-04", "text": "=SUM(A1) <img src=x>"}
     assert "<img src=x>" not in console.post(f"{patient}/notes", note).text
-    assert "4 Mar 2026 Medication change =SUM(A1) <img src=x>" in words_in(console.get(f"{patient}/report"))
+    assert "4 Mar 2026 Medication change. =SUM(A1) <img src=x>" in words_in(console.get(f"{patient}/report"))
     (row,) = csv.DictReader(io.StringIO(console.get(f"{patient}/tables/notes.csv").text))
     assert row["text"] == "'=SUM(A1) <img src=x>"
 
