@@ -22,7 +22,10 @@ _TEMPER_BESIDE_NETWORK = 0.02
 _NETWORK_WEIGHT = 0.4
 _MOST_EVIDENCE = 3.0
 """Nats from one window, so that no single one can change the movement."""
-_FAINT_HANDICAP = 2.5
+_FAINT_EFFORT = 0.25
+_FAINT_HANDICAP = 2.0
+_HANDICAP_AN_EFFORT = 20.0
+"""Nats against faint states. Where a recorded movement would be this loud, it is the likelier reading."""
 _CHANGE_CHANCE = 0.02
 _REST_GATE = 0.05
 """No movement can lead with less effort than this."""
@@ -46,7 +49,7 @@ class PatternReader:
         self._drift = Drift(states)
         self._network = Network.read(arrays) if form.envelope else None
         self._history = History(MEMORIES_S, step_samples(rate_hz) / rate_hz)
-        self._handicaps = _FAINT_HANDICAP * states.faint
+        self._faint = states.faint.astype(float)
         self._gates = np.where(states.classes == REST_CLASS, -np.inf, _REST_GATE)
         self._transitions = _transitions(states.classes)
         self._members = np.eye(len(labels))[:, states.classes]
@@ -70,7 +73,9 @@ class PatternReader:
             course = self._network(inputs_from(self._history.update(levels)))
             scores = _TEMPER_BESIDE_NETWORK * self._drift.fits(point) + _NETWORK_WEIGHT * course[classes]
         else:
-            scores = _TEMPER * self._drift.fits(point) - self._handicaps
+            loudness = min(max(max(efforts.tolist()) - _FAINT_EFFORT, 0.0), 1.0)
+            handicap = _FAINT_HANDICAP + _HANDICAP_AN_EFFORT * loudness
+            scores = _TEMPER * self._drift.fits(point) - handicap * self._faint
         scores[efforts[classes] < self._gates] = -np.inf
         nearest = int(scores.argmax())
         belief = (self._belief @ self._transitions) * np.exp(
