@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from game.activity import Effects, Tick
-from game.exercises.menu import Menu
+from game.exercises.menu import SCAN_S, Menu
 from game.exercises.signal_watch import notice_for
 from game.exercises.staging import glide, there_and_back
 from game.scene import Appearance, CameraView, Hud, Limb, Panel, Scene
@@ -21,6 +21,8 @@ from intent.messages import TOGGLE_PAUSE, Command, Control, Event, Prompt, Statu
 
 _MOVING_S = 0.4
 _TAUGHT_CYCLE_S = 4.0
+_COMING_OPACITY = 0.6
+"""The next movement is shown faintly, so that nobody makes it during the rest."""
 _SHOW_LEARNING_S = 0.1
 _WAKING_S = 0.5
 """An input takes a moment to report after the start, which is no cause for a warning."""
@@ -43,12 +45,13 @@ class GuidedCalibration:
         refresh: bool = False,
         taught: bool = False,
         appearance: Appearance | None = None,
+        scan_s: float = SCAN_S,
     ) -> None:
         self.finished = False
         self.model: Model | None = None
         self.failure = ""
         """Why the last attempt to learn failed, if it did."""
-        self._trainer = trainer
+        self._trainer, self._scan_s = trainer, scan_s
         self._movements = [movement for movement in dict.fromkeys(movements) if movement != REST]
         self._manner: Manner = "taught" if taught else "refresh" if refresh else "full"
         self._appearance = appearance or Appearance()
@@ -75,7 +78,7 @@ class GuidedCalibration:
         return [text(f"calibration.{_INTROS[self._manner]}"), length, text("calibration.safety")]
 
     def _ask(self, title: str, lines: Sequence[str], choices: Choices) -> None:
-        self._menu, self._choices = Menu(Panel(title, tuple(lines), tuple(choices))), choices
+        self._menu, self._choices = Menu(Panel(title, tuple(lines), tuple(choices)), self._scan_s), choices
 
     def _emit(self, event: Callable[[float], Event]) -> None:
         self._events.append(event(self._now_s or 0.0))
@@ -132,7 +135,7 @@ class GuidedCalibration:
         if action in ("quit", "skip"):
             self._end(None)
         elif action == "stop" or (not self._menu and action in ("pause", "switch")):
-            self._halt(hide=action == "stop")
+            self._halt(stopped=action == "stop")
         elif self._menu:
             carrying_on = action == "start" or (
                 command == TOGGLE_PAUSE and self._carry_on in self._choices.values()
@@ -153,12 +156,12 @@ class GuidedCalibration:
         self._course = Course(_SCHEDULES[self._manner](self._movements))
         self._begun = True
 
-    def _halt(self, hide: bool) -> None:
+    def _halt(self, stopped: bool) -> None:
         self._course.interrupt()
-        self._hidden = hide
-        self._emit(partial(Event, "stop" if hide else "pause"))
+        self._hidden = True
+        self._emit(partial(Event, "stop" if stopped else "pause"))
         choices = {text("calibration.carry_on"): self._carry_on, text("calibration.leave"): self._leave}
-        self._ask(text("calibration.stopped" if hide else "calibration.paused"), [], choices)
+        self._ask(text("calibration.stopped" if stopped else "calibration.paused"), [], choices)
 
     def _carry_on(self) -> None:
         self._hidden = False
@@ -234,7 +237,10 @@ class GuidedCalibration:
         )
         relaxing = Limb(pose_of(dict.fromkeys(last, 1 - glide(course.elapsed_s / _MOVING_S))))
         coming = course.steps[course.index + 1 : course.index + 2]
-        return (relaxing, *(Limb(pose_of(step.prompt.posture), "ghost") for step in coming))
+        return (
+            relaxing,
+            *(Limb(pose_of(step.prompt.posture), "ghost", opacity=_COMING_OPACITY) for step in coming),
+        )
 
     def _hud(self) -> Hud:
         if self._menu:

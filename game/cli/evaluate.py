@@ -23,7 +23,7 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Cross-validate recordings by repetition, with plots."""
-    from game.cli.printing import print_json, say
+    from game.cli.printing import print_json, progress_bar, say
     from intent.engine.inputs import kind_and_place
     from intent.engine.kinds import kind_named
     from intent.engine.offline import cues_of, is_recording
@@ -36,7 +36,8 @@ def command(
     made = not plots.exists()
     plots.mkdir(parents=True, exist_ok=True)
     try:
-        figures = evaluate(places, cues_of(sources[0], options, cues) if cues else None, options, plots)
+        with progress_bar("Evaluating"):
+            figures = evaluate(places, cues_of(sources[0], options, cues) if cues else None, options, plots)
     finally:
         if made and not any(plots.iterdir()):
             plots.rmdir()

@@ -90,4 +90,6 @@ def command(
 
 
 def summary(result: "LevelResult") -> str:
+    if not result.trials:
+        return f"{result.title}: it ended before any repetition was counted."
     return f"{result.title}: {result.completed} of {result.trials} completed, score {result.score:.0f}."

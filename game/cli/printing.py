@@ -17,7 +17,7 @@ def print_json(result: Mapping[str, Any]) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the share done, 0 to 1. The bar shows only on a terminal."""
+    """Yield a function that takes the share done, 0 to 1. Until it is called, the bar only pulses."""
     if not sys.stderr.isatty():
         yield lambda _share: None
         return
@@ -26,5 +26,5 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(escape(title), total=1.0)
-        yield lambda share: progress.update(task, completed=share)
+        task = progress.add_task(escape(title), total=None)
+        yield lambda share: progress.update(task, total=1.0, completed=share)

@@ -57,6 +57,7 @@ class Calibrations:
             refresh=manner == "refresh",
             taught=manner == "taught",
             appearance=self._visit.programme.profile.appearance,
+            scan_s=self._visit.programme.profile.scan_s,
         )
         return self._latest
 

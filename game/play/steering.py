@@ -30,7 +30,7 @@ def _directions(movements: Sequence[str]) -> list[tuple[str, str | None]]:
 def keys_line(movements: Sequence[str]) -> str:
     named = zip(LETTERS.upper(), movements or USUAL_MOVEMENTS, strict=False)
     return text(
-        "steering.keys", keys="   ".join(f"{key} {movement_name(movement)}" for key, movement in named)
+        "steering.keys", keys=" · ".join(f"{key}: {movement_name(movement)}" for key, movement in named)
     )
 
 

@@ -41,10 +41,30 @@ class Window:
         self._steered, self._pictured = steered, pictured
         self._steering = Steering()
         self._scene = Scene()
+        self._typed = ""
         self._last_s: float | None = None
 
     def commands(self) -> Sequence[Command]:
-        return [command for event in pygame.event.get() if (command := self._command_for(event))]
+        commands: list[Command] = []
+        for event in pygame.event.get():
+            if event.type == pygame.KEYDOWN and event.unicode.isdecimal():
+                commands += self._digit(event.unicode)
+            elif command := self._command_for(event):
+                commands.append(command)
+        return commands
+
+    def _digit(self, digit: str) -> list[Command]:
+        """In a list a digit chooses. On a scale it only moves the mark, since 10 begins with a 1."""
+        panel = self._scene.hud.panel
+        if panel is None or panel.ends is None:
+            return [Command("choose", int(digit) - 1)] if panel else []
+        typed = next((each for each in (self._typed + digit, digit) if each in panel.options), None)
+        if typed is None:
+            return []
+        marked = panel.options.index(typed)
+        self._typed = typed
+        self._scene = replace(self._scene, hud=replace(self._scene.hud, panel=replace(panel, marked=marked)))
+        return [Command("next")] * ((marked - panel.marked) % len(panel.options))
 
     def _command_for(self, event: pygame.Event) -> Command | None:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
@@ -68,15 +88,11 @@ class Window:
         return None
 
     def _key(self, event: pygame.Event) -> Command | None:
-        panel = self._scene.hud.panel
+        self._typed = ""
         if event.key == pygame.K_F11:
             self._view.toggle_full_screen()
         elif event.key == pygame.K_p:
             return TOGGLE_PAUSE
-        elif event.unicode.isdecimal() and panel:
-            # A digit picks the option that shows it, as on a pain scale, or else counts from 1.
-            shown = event.unicode in panel.options
-            return Command("choose", panel.options.index(event.unicode) if shown else int(event.unicode) - 1)
         return Command(_ACTIONS[event.key]) if event.key in _ACTIONS else None
 
     def watch(self, tick: Tick, effects: Effects, activity: Activity) -> None:

@@ -41,7 +41,16 @@ class Interpreter:
         self.precisions: dict[str, float] | None = None
         """For each single movement that the input knows, one over its error squared. None knows them all."""
         self.working = frozenset(MOVEMENTS) - {REST}
+        self._stand_ins: dict[str, str] = {}
         if section:
+            self._stand_ins = {
+                dropped: kept
+                for pair in section.check.confused
+                for dropped, kept in (pair, pair[::-1])
+                if kept in section.check.working
+                and dropped not in section.check.working
+                and self._parts(dropped)
+            }
             self.precisions = {
                 part: 1 / (section.errors.get(label, _USUAL_ERROR) ** 2 + _UNSEEN_ERROR**2)
                 for label in reversed(section.labels)
@@ -55,6 +64,16 @@ class Interpreter:
         parts = parts_of(movement)
         return [part for part in parts if part != REST] if set(parts) <= CHANGE_DEG.keys() else [movement]
 
+    def _meant(self, label: str, in_play: tuple[str, ...]) -> str:
+        """A label that the signal check dropped for being confused with another counts as that other one.
+
+        This holds only in a level that asks for the other and not for it.
+        """
+        kept = self._stand_ins.get(label)
+        if kept and set(in_play) >= set(self._parts(kept)) and not set(in_play) >= set(self._parts(label)):
+            return kept
+        return label
+
     def precision(self, movement: str, estimate: Estimate) -> float:
         if self.precisions is None:
             # An idle keyboard is no evidence that the hand is at rest.
@@ -67,11 +86,12 @@ class Interpreter:
         efforts: dict[str, float] = {}
         for label, activation in reading.activations.items():
             if activation > 0:
-                for part in self._parts(label):
+                for part in self._parts(self._meant(label, in_play)):
                     efforts[part] = min(1.0, efforts.get(part, 0.0) + activation)
         if reading.pose is not None and not reading.activations:
             efforts = amounts_in(reading.pose, reading.weights, in_play or _READ_BY_DEFAULT)
-        return Estimate(reading, efforts, reading.label and self._model.movement_of(reading.label))
+        movement = reading.label and self._model.movement_of(self._meant(reading.label, in_play))
+        return Estimate(reading, efforts, movement)
 
 
 @lru_cache(maxsize=16)

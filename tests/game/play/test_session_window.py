@@ -87,18 +87,18 @@ def match_both_postures(patient):
 def test_a_whole_session_is_played_by_keyboard_alone(session, store):
     with session(inputs=["keys"], levels=[MATCH, MATCH], rest_s=600, full_questions=False) as patient:
         patient.answer("Return")
-        for phantom_pain, then_cards in [(["6"], 0), (["Left", "Return"], 1)]:
+        for phantom_pain, then_cards in [(["1", "0", "Return"], 0), (["Left", "Return"], 1)]:
             patient.answer(*phantom_pain)
-            patient.answer("2")
+            patient.answer("2", "Return")
             for _ in range(2 + then_cards):  # The feelings, any rest, and the level's introduction.
                 patient.answer("Return")
             match_both_postures(patient)
             patient.answer("Return")
-        for keys in (["3"], ["Right", "Return"], ["Down", "Return"], ["Return"], ["Return"]):
+        for keys in (["3", "Return"], ["Right", "Return"], ["Down", "Return"], ["Return"], ["Return"]):
             patient.answer(*keys)
         answers, results = stored(store, patient.game)
     assert [result.completed for result in results] == [2, 2]
-    assert [answers[moment, "phantom_pain"] for moment in ("before", "rest", "after")] == [6, 5, 3]
+    assert [answers[moment, "phantom_pain"] for moment in ("before", "rest", "after")] == [10, 9, 3]
     assert (answers["after", "stump_pain"], answers["after", "dizzy"]) == (3, 1)
 
 

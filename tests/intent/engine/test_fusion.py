@@ -120,6 +120,15 @@ def test_a_camera_on_the_intact_hand_is_never_the_missing_sides_effort():
     assert intent.pose == pytest.approx(pose_of({"close": 1.0}), abs=0.5)
 
 
+def test_a_movement_dropped_as_confused_counts_as_its_partner_in_a_level():
+    check = SignalCheck(working=("close",), confused=(("close", "pinch"),))
+    interpreter = Interpreter(Model(), Section("m", ("rest", "close", "pinch"), {}, {}, check))
+    reading = Reading(0.0, "ok", "pinch", 0.9, {"pinch": 0.7})
+    in_level, decoded = interpreter.estimate(reading, ("close",)), interpreter.estimate(reading, ())
+    assert (in_level.movement, in_level.efforts) == ("close", {"close": 0.7})
+    assert (decoded.movement, decoded.efforts) == ("pinch", {"pinch": 0.7})
+
+
 def test_a_pose_is_read_as_the_one_movement_that_makes_it():
     movements = ("open", "close", "pinch", "point", "wrist_flexion")
     for movement in movements:
