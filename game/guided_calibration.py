@@ -269,7 +269,11 @@ class GuidedCalibration:
             hint = text("calibration.next", movement=movement_name(coming[0].label)) if coming else ""
         else:
             instruction = movement_instruction(step.label)
-            hint = text("calibration.together" if self._manner == "taught" else "calibration.hold")
+            # Tags must learn what the arm's own sway looks like, or in play they mistake it for effort.
+            holding = (
+                "calibration.sway" if any(status.tags for status in self._statuses) else "calibration.hold"
+            )
+            hint = text("calibration.together" if self._manner == "taught" else holding)
         return replace(
             hud,
             counter=text("calibration.counter", done=min(course.index // 2 + 1, total), total=total),

@@ -25,9 +25,9 @@ class Game:
         return done.stdout
 
     def focus(self):
-        windows = []
+        windows, deadline_s = [], time.monotonic() + PATIENCE_S
         while not windows:  # The search fails if it meets a window that SDL is just replacing.
-            assert self.process.poll() is None, self.process.stderr.read()
+            assert time.monotonic() < deadline_s, "No window opened."
             windows = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
             time.sleep(0.1)
         self.xdotool("windowfocus", "--sync", windows[0])
