@@ -14,7 +14,6 @@ uniform vec4 dual_quaternions[2 * BONES];
 uniform vec4 flesh[FLESH_BALLS];  // centre and radius
 uniform float difference[BONES];
 
-invariant gl_Position;
 out vec3 in_light;
 out vec3 facing;
 out vec3 toward_eye;
@@ -42,13 +41,7 @@ void main() {
     toward_eye = normalize(eye.xyz - world);
     surface = vec4(uv, limb.x * (1.0 - smoothstep(limb.z, limb.w, position.z)), 1.0);
 
-#ifdef SHADOW
-    in_light = (to_light * vec4(world, 1.0)).xyz;
-    gl_Position = vec4(2.0 * in_light - 1.0, 1.0);
-#else
-    in_light = (to_light * vec4(world + 0.007 * eye.w * facing, 1.0)).xyz;
-    gl_Position = to_clip * vec4(world, 1.0);
-#endif
+    place_vertex(world, facing, in_light);
 
 #ifdef SKIN
     for (int i = 0; i < FLESH_BALLS; i++) {

@@ -33,7 +33,20 @@ float gleam(float cosine, float sharpness) {
     return fall * fall;
 }
 
-#ifdef FRAGMENT
+#ifdef VERTEX
+invariant gl_Position;  // A see-through limb is drawn twice, and must fall on the same depths.
+
+// Seen by the light when casting, else by the eye and lifted a little, so that it does not shade itself.
+void place_vertex(vec3 world, vec3 facing, out vec3 in_light) {
+#ifdef SHADOW
+    in_light = (to_light * vec4(world, 1.0)).xyz;
+    gl_Position = vec4(2.0 * in_light - 1.0, 1.0);
+#else
+    in_light = (to_light * vec4(world + 0.007 * eye.w * facing, 1.0)).xyz;
+    gl_Position = to_clip * vec4(world, 1.0);
+#endif
+}
+#else
 // r: depth times cover; g: cover; b: cover, more widely blurred.
 uniform sampler2D shadow_map;
 

@@ -20,13 +20,7 @@ void main() {
     world = prop[0].xyz + turned(prop[2], position * size + rounding * prop[0].w);
     facing = normalize(turned(prop[2], prop[0].w > 0.0 ? normal : normal / size));
     albedo = mix(prop[3].rgb * prop[3].rgb, vec3(0.9, 0.88, 0.82), whiteness);
-#ifdef SHADOW
-    in_light = (to_light * vec4(world, 1.0)).xyz;
-    gl_Position = vec4(2.0 * in_light - 1.0, 1.0);
-#else
-    in_light = (to_light * vec4(world + 0.007 * eye.w * facing, 1.0)).xyz;
-    gl_Position = to_clip * vec4(world, 1.0);
-#endif
+    place_vertex(world, facing, in_light);
 }
 #else
 in vec3 world;

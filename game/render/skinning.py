@@ -90,7 +90,8 @@ def _aim_upper_arm(bones: Floats, shoulder_m: Floats) -> None:
 def posed(limb: Limb, appearance: Appearance, shoulder_m: Vector | None = None) -> PosedLimb:
     """With `shoulder_m`, the upper arm leads back there wherever the forearm is carried."""
     on_show = limb.role == "picture"
-    shortening_m = 0.0 if on_show else FOREARM_M * (1 - appearance.length)
+    other_side = limb.side not in (None, appearance.side)
+    shortening_m = 0.0 if on_show or other_side else FOREARM_M * (1 - appearance.length)
     bones = bone_transforms(limb.pose)
     size = appearance.size
     to_world = placed(limb.placement.position_m, limb.placement.orientation_xyzw) * (size, size, size, 1.0)
@@ -102,7 +103,6 @@ def posed(limb: Limb, appearance: Appearance, shoulder_m: Vector | None = None) 
     shifts_m = origins_m - (rotations @ ZERO_POSE_HEADS_M[..., None])[..., 0]
     shifts_m[0] += shortening_m * (rotations[0, :, 2] - (0.0, 0.0, 1.0))
 
-    other_side = limb.side not in (None, appearance.side)
     if on_show:
         # Undo the view's mirror, so that a picture stands where and how it was placed.
         to_world = to_world @ MIRROR if (limb.side or appearance.side) == "left" else to_world

@@ -13,6 +13,16 @@ from intent.hand.kinematics import KNUCKLES, landmarks
 
 _GROUND = (0.80, 0.87, 0.86)
 _SAMPLES = 4
+_ELBOW = JOINT_INDEX["elbow_flex"]
+
+
+def _hand_to_match(scene: Scene) -> Limb | None:
+    """A faint ghost only shows what is coming, and one that bends the elbow is plain enough from afar."""
+    for limb in scene.limbs:
+        hand_alone = scene.framing == "arm" and limb.pose[_ELBOW] == REST_POSE[_ELBOW]
+        if limb.role == "ghost" and limb.opacity == 1 and (scene.framing == "hand" or hand_alone):
+            return limb
+    return None
 
 
 class TargetPicture:
@@ -22,15 +32,15 @@ class TargetPicture:
         self._shown: tuple[object, ...] = ()
 
     def of(self, scene: Scene, size: Size) -> moderngl.Texture | None:
-        """Return the picture, if the scene is close on a hand with a ghost. It is kept until that changes."""
-        ghost = next((limb for limb in scene.limbs if limb.role == "ghost" and limb.opacity > 0), None)
-        if ghost is None or scene.framing != "hand":
+        """Return the picture, if there is a hand's pose to match now. It is kept until that changes."""
+        ghost = _hand_to_match(scene)
+        if ghost is None:
             return None
         side_px = max(1, round(TARGET_SIDE * Sketch.filling(size).scale))
         if self._shown != (wanted := (ghost.pose.tobytes(), scene.appearance, side_px)):
             self._shown = wanted
             pose = ghost.pose.copy()
-            pose[JOINT_INDEX["elbow_flex"]] = REST_POSE[JOINT_INDEX["elbow_flex"]]
+            pose[_ELBOW] = REST_POSE[_ELBOW]
             points_m = landmarks(pose) * scene.appearance.size
             x, y, z = 0.5 * points_m[list(KNUCKLES)].mean(axis=0) + 0.4 * points_m.mean(axis=0)
             shot = Shot((x, y, z), 0.6 * scene.appearance.size, SHOTS["hand"].yaw_deg, 52, 14, 0.45)

@@ -53,14 +53,14 @@ def _raised_at_the_elbow(angle_deg: float) -> Placement:
 
 
 SHOTS: dict[Framing, Shot] = {
-    "hand": Shot((-0.014, 0.002, -0.066), 0.57, 58, 38, 29.5, 0.62, room_pitch_deg=24),
+    "hand": Shot((-0.014, 0.014, -0.066), 0.6, 58, 38, 29.5, 0.62, room_pitch_deg=24),
     "table": Shot(
         (-0.14, -0.045, -0.17), 0.74, 0, 38, 34, 1.0, room_pitch_deg=26, shoulder_m=(0.3, 0.0, 0.75)
     ),
     "reach": Shot(
         (-0.09, -0.025, -0.15), 0.66, 44, 30, 34, 0.9, room_pitch_deg=24, shoulder_m=(0.35, 0.05, 0.75)
     ),
-    "arm": Shot((0.0, 0.21, -0.07), 0.76, 35, 7, 57, 1.2, -0.15, resting=_raised_at_the_elbow(50)),
+    "arm": Shot((0.0, 0.222, -0.07), 0.76, 35, 7, 60, 1.2, -0.15, resting=_raised_at_the_elbow(50)),
     "elbows": Shot(
         (MIDLINE_X_M, 0.21, -0.07),
         0.8,

@@ -107,6 +107,22 @@ def test_a_ghost_shows_even_behind_the_hand_and_leaves_a_matching_hand_clear(pic
     looks_like(np.hstack([with_ghost("close"), with_ghost("wrist_extension")]), "ghosts")
 
 
+@pytest.mark.parametrize(
+    ("framing", "movement", "opacity", "shown"),
+    [
+        ("hand", "close", 1, True),
+        ("hand", "close", 0.6, False),
+        ("arm", "close", 1, True),
+        ("arm", "elbow_flexion", 1, False),
+    ],
+)
+def test_a_hand_to_match_now_is_also_shown_close_up(picture_of, framing, movement, opacity, shown):
+    alone = replace(RESTING, framing=framing)
+    ghost = Limb(pose_of({movement: 1}), "ghost", opacity=opacity)
+    with_ghost = replace(alone, limbs=(*alone.limbs, ghost))
+    assert changed(picture_of(with_ghost), picture_of(alone))[56:166, 590:626].any() == shown
+
+
 def test_every_shape_is_drawn(picture_of, looks_like):
     props = tuple(
         Prop(

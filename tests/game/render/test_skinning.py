@@ -32,6 +32,11 @@ def test_the_intact_arm_is_the_missing_ones_mirror_image_across_the_body():
     assert missing[:, 1:] == pytest.approx(intact[:, 1:])
 
 
+def test_the_intact_arm_is_never_telescoped():
+    whole, felt = (posed(Limb(PINCH, side="left"), Appearance(length=length)) for length in (1.0, 0.4))
+    assert felt.bone_ends_m == pytest.approx(whole.bone_ends_m)
+
+
 def test_the_upper_arm_can_lead_back_to_a_shoulder_without_moving_the_hand():
     upright, led = (posed(Limb(REST_POSE), Appearance(), shoulder) for shoulder in (None, (0.0, 0.0, 2.0)))
     assert led.bone_ends_m[0] == pytest.approx([0, 0, 0.245 + 0.27])
