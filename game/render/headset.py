@@ -4,7 +4,7 @@ import ctypes
 import math
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Literal
 
 import moderngl
@@ -133,7 +133,8 @@ class Headset:
         """Wait until a frame is due, and have `draw` fill each eye. Return whether a frame was wanted."""
         frame = xr.wait_frame(self._session)
         time = frame.predicted_display_time
-        xr.begin_frame(self._session)
+        with suppress(xr.FrameDiscarded):  # A success in OpenXR, which pyopenxr raises.
+            xr.begin_frame(self._session)
         state, views = xr.locate_views(self._session, xr.ViewLocateInfo(_STEREO, time, self._space))
         layers = []
         if frame.should_render and state.view_state_flags & _VIEWS_VALID == _VIEWS_VALID:

@@ -43,7 +43,7 @@ class VrView(WindowView):
             raise
         self.sdl.wait_for_refresh(False)
         self._stereo = StereoPainter(self.canvas, self.governor.quality)
-        self._has_been_worn = False
+        self._has_been_worn = self._taken_off = False
 
     def recentre(self) -> None:
         self._stereo.recentre()
@@ -54,8 +54,11 @@ class VrView(WindowView):
         except xr.XrException:
             # A pulled cable must not end the session or lose its results.
             self._close_headset()
+            shown, self._taken_off = False, True
+        # The pause key also resumes, so it is pressed once, and not while a card is up.
+        if self._taken_off and not scene.hud.panel:
             _press(pygame.K_p)
-            shown = False
+        self._taken_off = False
         if shown:
             self.last_drawn = (scene, picture)
             self._mirror(scene)
@@ -69,7 +72,7 @@ class VrView(WindowView):
             if news == "exit":
                 pygame.event.post(pygame.Event(pygame.QUIT))
             elif news == "unfocused":
-                _press(pygame.K_p)
+                self._taken_off = True
             elif news == "recentred" or not self._has_been_worn:
                 self._has_been_worn = True
                 self.recentre()
