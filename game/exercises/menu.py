@@ -1,6 +1,5 @@
 """Choosing among options by arrows, by number, or with a single switch."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from game.scene import Panel
@@ -45,9 +44,6 @@ class Menu:
                 return self._marked
             self._scanned_s = 0.0
         return None
-
-    def first_choice(self, commands: Sequence[Command]) -> int | None:
-        return next((chosen for chosen in map(self.press, commands) if chosen is not None), None)
 
     def panel(self) -> Panel:
         return replace(self._panel, marked=self._marked)

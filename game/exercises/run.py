@@ -218,7 +218,8 @@ class LevelRun:
             hud = replace(hud, instruction=words, hint=panels.encouragement(course), ring=None, ring_text="")
         message, until_s = self._message
         number = max(1, len(course.outcomes) + course.trying)
-        keys = text("keys.watching" if self._exercise.from_recording else "keys.playing")
+        playing = "keys.adapting" if course.difficulty else "keys.playing"
+        keys = text("keys.watching" if self._exercise.from_recording else playing)
         return replace(
             hud,
             title=self.level.shown_title,

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import tomli_w
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny
 
 from game.exercises.level import (
@@ -163,7 +162,3 @@ def load_programme(path: Path) -> Programme:
             for level in levels
         ]
     return programme_from_fields(fields, str(path))
-
-
-def programme_to_toml(programme: Programme) -> str:
-    return tomli_w.dumps(programme.model_dump())

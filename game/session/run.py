@@ -68,6 +68,7 @@ class SessionRun:
         self._began_s: float | None = None
         self._ending: SessionEnding | None = None
         self._warnings = 0
+        self._halted = False
         self._script = self._whole_session()
         self.current: Activity = next(self._script)
 
@@ -96,6 +97,8 @@ class SessionRun:
         if late and isinstance(current, LevelRun):
             current.conclude("out_of_time")
         effects = current.update(replace(tick, commands=[Command("quit")]) if late else tick)
+        for event in effects.events:
+            self._halted = event.kind in ("stop", "pause") or (self._halted and event.kind != "resume")
         if "quit" in actions:
             self._record_end(self._ending or "closed")
             self._script.close()
@@ -197,7 +200,10 @@ class SessionRun:
         )
         refresh = may_refresh and not lacking
         if wanted and (calibration := self._calibration(known if refresh else wanted, refresh)):
+            self._halted = False
             yield calibration
+            if self._halted:  # Whoever stopped it may be in pain, and must not be led into a level.
+                yield from self._offer_to_finish("stopped")
 
     def _rest(self, next_level: Level) -> Script[None]:
         if not self.programme.rest_s:

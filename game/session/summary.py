@@ -13,15 +13,12 @@ def summary_panel(
     end: SessionEnd, results: Sequence[LevelResult], interview: Interview, pain_rise: int
 ) -> Panel:
     played = [result for result in results if result.trials]
-    lines = [
-        text("summary.levels", count=len(played), minutes=end.active_s / 60),
-        text(
-            "summary.completed",
-            completed=sum(r.completed for r in played),
-            trials=sum(r.trials for r in played),
-        ),
-    ]
-    if played and "phantom_pain" in interview.latest:
+    lines = []
+    if played:
+        completed, trials = sum(each.completed for each in played), sum(each.trials for each in played)
+        lines.append(text("summary.levels", count=len(played), minutes=end.active_s / 60))
+        lines.append(text("summary.completed", completed=completed, trials=trials))
+    if results and "phantom_pain" in interview.latest:
         before, after = interview.first["phantom_pain"], interview.latest["phantom_pain"]
         lines.append(text("summary.pain", before=before, after=after))
     if end.warnings or interview.concern(pain_rise):

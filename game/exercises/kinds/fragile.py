@@ -110,7 +110,7 @@ class Fragile(Attempt[FragileLevel]):
         state = "gentler" if self.squeeze > self.most else "hold" if self.squeeze >= self.least else "firmer"
         hud = Hud(
             instruction=text(f"fragile.{state}"),
-            hint=self.instruction,
+            hint=self.instruction if state == "firmer" else text(f"fragile.{state}_hint"),
             ring=unit(self.held_s / self.level.hold_s),
             gauges=(Gauge(text("fragile.squeeze"), unit(squeeze), (self.least, self.most)),),
         )

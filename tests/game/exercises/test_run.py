@@ -36,7 +36,10 @@ def test_losing_the_signal_pauses_the_trial_instead_of_failing_it(silence):
     table.hold({}, 1)
     table.statuses = [Status("emg", "lost", advice="no_signal")]
     table.hold(seconds=40, **silence)
-    assert table.hud.notice == "Paused for the muscle sensors. No signal. Check the cable or the battery."
+    assert (
+        table.hud.notice
+        == "Paused, waiting for the muscle sensors. No signal. Check the cable or the battery."
+    )
     table.statuses = [EMG]
     table.hold(CLOSED, 1.2)
     (repetition,) = table.records

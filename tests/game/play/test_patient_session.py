@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import tomli_w
 
 from game.cli.options import input_options
 from game.exercises.level import load_level
@@ -13,7 +14,7 @@ from game.range_of_motion.result import RangeOfMotion
 from game.records import transfer
 from game.records.prescriptions import prescription
 from game.records.store import Store
-from game.session.programme import programme_from_fields, programme_to_toml
+from game.session.programme import programme_from_fields
 from intent.engine.link import Setup
 from intent.errors import UserError
 from intent.learning.model import Model
@@ -104,13 +105,13 @@ def test_a_session_that_needs_an_input_and_has_none_says_so(store):
 
 def test_a_toml_programme_for_the_other_side_is_not_mixed_into_a_patients_records(store, tmp_path):
     store.patients.add_with(programme(), 1)
-    (tmp_path / "p.toml").write_text(programme_to_toml(programme("right")), encoding="utf-8")
+    (tmp_path / "p.toml").write_text(tomli_w.dumps(programme("right").model_dump()), encoding="utf-8")
     with pytest.raises(UserError, match="missing right limb"):
         prescription(store, str(tmp_path / "p.toml"))
 
 
 def test_a_toml_programme_and_then_a_level_are_stored_under_one_patient(store, mirrorhand, tmp_path):
-    (tmp_path / "p.toml").write_text(programme_to_toml(programme(inputs=[])), encoding="utf-8")
+    (tmp_path / "p.toml").write_text(tomli_w.dumps(programme(inputs=[]).model_dump()), encoding="utf-8")
     printed = json.loads(mirrorhand("session", "p.toml", "--input", "sim", "--headless", "--json").stdout)
     assert (printed["ending"], printed["levels"][0]["completed"], printed["results_file"]) == (
         "finished",

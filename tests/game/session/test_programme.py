@@ -2,12 +2,13 @@ import re
 from dataclasses import replace
 
 import pytest
+import tomli_w
 
 from game.exercises.kinds import NAMES
 from game.exercises.level import builtin_levels, exercise_named, load_level
 from game.exercises.results import DifficultyReached
 from game.places import shipped
-from game.session.programme import Profile, Programme, load_programme, programme_to_toml
+from game.session.programme import Profile, Programme, load_programme
 from game.session.stages import starter_levels, suggest_stage
 from intent.errors import UserError
 from tests.game.exercises.playing import edited, table_for
@@ -38,7 +39,7 @@ def test_a_programme_names_levels_changes_them_or_finds_their_files_beside_it(tm
     assert programme.movements == ("close", "pinch")
     assert programme.profile.ranges == {"close": 0.6}
     (tmp_path / "own.toml").unlink()
-    assert load_programme(written(tmp_path, programme_to_toml(programme))) == programme
+    assert load_programme(written(tmp_path, tomli_w.dumps(programme.model_dump()))) == programme
     assert Programme.model_validate_json(programme.model_dump_json()) == programme
 
 

@@ -1,10 +1,12 @@
 from random import Random
 from typing import get_args
+from unittest.mock import Mock, patch
 
 import pytest
 
 from game.exercises.level import builtin_levels
 from game.exercises.results import LevelResult, Repetition
+from game.guided_calibration import GuidedCalibration
 from game.scene import Appearance, Panel
 from game.session.card import Card
 from game.session.programme import programme_from_fields
@@ -121,6 +123,20 @@ def test_stop_hides_the_limb_at_once_and_still_asks_about_pain():
     assert [(result.ending, result.trials) for result in session.of(LevelResult)] == [("stopped", 1)]
     assert session.activity.end.ending == "stopped"
     assert session.answers("after")
+
+
+@pytest.mark.parametrize("halt", ["stop", "switch"])
+def test_leaving_a_calibration_offers_to_finish_and_a_summary_of_nothing_has_no_figures(halt):
+    trainer = Mock()
+    with patch.object(Session, "calibrate", lambda _, movements, __: GuidedCalibration(trainer, movements)):
+        session = Session()
+    session.answer(0, 3, 1, 0, 0)
+    session.press(halt)
+    session.answer(1)
+    assert session.hud.panel.options[0] == "Finish for today"
+    assert not session.activity.scene().limbs
+    session.answer(0)
+    assert (session.activity.end.ending, session.hud.panel.lines) == ("stopped", ())
 
 
 @pytest.mark.parametrize("action", ["quit", "stop"])
