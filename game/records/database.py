@@ -49,7 +49,8 @@ class Database:
 
     def prepare(self, journal: str) -> None:
         """Check that the file is ours, and bring it up to this version."""
-        for setting in ("foreign_keys", "secure_delete", "cell_size_check"):
+        # On macOS only a full sync reaches the disk, and a power cut without one can damage the file.
+        for setting in ("foreign_keys", "secure_delete", "cell_size_check", "checkpoint_fullfsync"):
             self.rows(f"PRAGMA {setting} = ON")
         self.rows("PRAGMA trusted_schema = OFF")
         with self.reading() as connection:

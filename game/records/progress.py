@@ -110,17 +110,3 @@ class Progress:
         ]
         programme = patient.programme
         return suggest_stage(patient.stage, sessions, programme.sessions_to_advance, programme.least_success)
-
-    def revision(self, patient_id: str) -> str:
-        """Return a text that changes whenever anything recorded for the patient does."""
-        counts = [
-            "SELECT changed FROM patients WHERE id = ?1",
-            "SELECT count(*) + count(end_record) FROM sessions WHERE patient = ?1",
-            *(
-                f"SELECT count(*) FROM sessions JOIN {table} ON session = id WHERE patient = ?1"
-                for table in ("answers", "results", "repetitions")
-            ),
-            *(f"SELECT group_concat(id) FROM {table} WHERE patient = ?1" for table in ("notes", "ranges")),
-            "SELECT total(length(samples)) FROM reference_trials WHERE patient = ?1",
-        ]
-        return str(self._database.rows("SELECT " + ", ".join(f"({count})" for count in counts), patient_id))

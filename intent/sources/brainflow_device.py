@@ -98,8 +98,13 @@ def _settings(name: str, board: Board, place: str) -> Any:
         settings.file, settings.master_board = str(path), board.number
     elif _MAC_ADDRESS.fullmatch(place):
         settings.mac_address = place
+        if (
+            name in _ON_A_SERIAL_PORT
+        ):  # The address picks one Ganglion of several; its dongle is still needed.
+            settings.serial_port = port_named("")
     elif address := _IP_ADDRESS.fullmatch(place):
         settings.ip_address, settings.ip_port = address[1], int(address[2] or settings.ip_port)
     elif place or name in _ON_A_SERIAL_PORT:
-        settings.serial_port = port_named(place)
+        # macOS has two names for each port, and BrainFlow works only with the second.
+        settings.serial_port = port_named(place).replace("/dev/tty.", "/dev/cu.")
     return settings

@@ -1,6 +1,7 @@
 """Numbers on a serial line, one sample to a line, as an Arduino prints them."""
 
 import re
+import sys
 from contextlib import suppress
 
 import serial
@@ -58,6 +59,8 @@ class SerialDevice:
                 f"The serial port {self.name} cannot be opened. Plug the board in and close other programs "
                 "that use it; on Linux, join the dialout group."
             ) from None
+        if sys.platform == "win32":  # pyserial asks for 4 kB, which a fast board fills in 0.1 s.
+            self._port.set_buffer_size(_MOST_BYTES_A_POLL)
         # The first line may be joined halfway, which would turn 512 into 12.
         self._unfinished = b"?"
 

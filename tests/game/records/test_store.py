@@ -122,14 +122,12 @@ def test_editing_a_level_reaches_the_programmes_that_hold_it(store):
 
 def test_notes_are_listed_by_day_and_one_that_says_nothing_is_refused(store):
     wren = made_up.patient(store)
-    before = store.progress.revision(wren.id)
     store.notes.add(wren.id, "follow_up", day=date(2030, 5, 2), phantom_pain=3)
     store.notes.add(wren.id, "missed", day=date(2030, 5, 1))
     assert [(note.kind, note.phantom_pain) for note in store.notes.of(wren.id)] == [
         ("missed", None),
         ("follow_up", 3),
     ]
-    assert store.progress.revision(wren.id) != before
     for kind, values in [("follow_up", {}), ("note", {"text": " "}), ("follow_up", {"stump_pain": 11})]:
         with pytest.raises(UserError):
             store.notes.add(wren.id, kind, **values)

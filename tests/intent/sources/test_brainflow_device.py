@@ -1,9 +1,11 @@
 from contextlib import closing
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from intent.errors import UserError
+from intent.sources import brainflow_device, serial_ports
 from intent.sources.emg import open_emg
 from tests.intent.sources.reading_emg import joined, read_until
 
@@ -34,3 +36,19 @@ def test_a_wrong_board_or_port_gets_a_sentence(tmp_path, capfd, where, cause):
     with pytest.raises(UserError, match=cause):
         open_emg("brainflow/" + where.format(tmp_path))
     assert not capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("where", "port", "address"),
+    [
+        ("ganglion/e6:73:73:18:09:b1", "/dev/ttyACM0", "e6:73:73:18:09:b1"),
+        ("ganglion_native/e6:73:73:18:09:b1", "", "e6:73:73:18:09:b1"),
+        ("cyton//dev/tty.usbserial-DM01", "/dev/cu.usbserial-DM01", ""),
+    ],
+)
+def test_a_board_is_given_the_port_and_address_that_brainflow_requires(monkeypatch, where, port, address):
+    monkeypatch.setattr(serial_ports, "usb_ports", lambda: [Mock(device="/dev/ttyACM0")])
+    monkeypatch.setattr(brainflow_device, "BoardShim", shim := Mock())
+    brainflow_device.BrainFlowDevice(where).connect()
+    _, settings = shim.call_args.args
+    assert (settings.serial_port, settings.mac_address) == (port, address)
