@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.console.studio import Studio
@@ -19,6 +19,14 @@ class Notice(NamedTuple):
     bad: bool = False
 
 
+class Offer(NamedTuple):
+    """A programme file that waits for the patient to allow its inputs."""
+
+    id: str
+    inputs: Sequence[str]
+    file: bytes
+
+
 class Desk:
     def __init__(self, root: str, quit_soon: Callable[[], None]) -> None:
         self.root, self.quit_soon = root, quit_soon
@@ -26,6 +34,7 @@ class Desk:
         self.studio = Studio()
         self.notices: deque[Notice] = deque(maxlen=3)
         """For the next page that is shown."""
+        self.offer: Offer | None = None
         self.game: GameProcess | None = None
         """The game that runs, or that ran last."""
         self.devices = threading.Lock()

@@ -13,6 +13,18 @@ from game.records.store import Records, Store
 from intent.errors import UserError
 
 
+class InputNotAllowed(UserError):
+    """A programme file asks for inputs that only this computer's user may choose."""
+
+    def __init__(self, file_name: str, inputs: Sequence[str]) -> None:
+        super().__init__(
+            f"{file_name} asks for the input {ascii(' and '.join(inputs))[:100]}, but a programme file "
+            "cannot make this computer read a file or use the network. If you trust it, start it once "
+            "with `mirrorhand session FILE --input INPUT`, and that is remembered."
+        )
+        self.inputs = inputs
+
+
 @dataclass(frozen=True)
 class Imported:
     kind: Kind
@@ -142,11 +154,7 @@ def open_programme(
         patient = _with_inputs(patient, inputs or patient.programme.inputs)
         asked = file.patients.get(patient_id).programme.inputs
         if asked and not patient.programme.inputs:
-            raise UserError(
-                f"{path.name} asks for the input {ascii(' and '.join(asked))[:100]}, but a programme file "
-                "cannot make this computer read a file or use the network. If you trust it, start it once "
-                "with `mirrorhand session FILE --input INPUT`, and that is remembered."
-            )
+            raise InputNotAllowed(path.name, asked)
         folder = str((home_folder or path.parent).absolute())
         store.patients.put(replace(patient, home_folder=folder), store.patients.changed_s(patient_id))
         copy_models(file, store, patient_id)

@@ -9,7 +9,7 @@ from game.console.visit import Visit, get, post
 from game.console.wording import counted
 from game.records import transfer
 from game.records.files import LARGEST_BYTES, Kind, file_name
-from game.records.inputs import is_local
+from game.records.inputs import is_local, may_be_allowed
 from game.records.store import Store
 
 LARGEST_REFERENCE_BYTES = 50_000_000
@@ -29,9 +29,13 @@ def _files(visit: Visit) -> Response:
 
 def _patient_files(visit: Visit) -> Response:
     references = visit.store.references.count_clinic(visit.patient.id)
-    travels = all(map(is_local, visit.patient.programme.inputs))
+    inputs = visit.patient.programme.inputs
     return visit.patient_page(
-        "patient_files.html", references=references, input_travels=travels, limits=UPLOAD_LIMITS
+        "patient_files.html",
+        references=references,
+        input_travels=all(map(is_local, inputs)),
+        input_may_be_allowed=all(map(may_be_allowed, inputs)),
+        limits=UPLOAD_LIMITS,
     )
 
 
