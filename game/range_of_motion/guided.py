@@ -129,8 +129,11 @@ class GuidedRange:
         return Command("start") if self._menu and "carry_on" not in self._choices else None
 
     def scene(self) -> Scene:
-        target = () if self._menu else (Limb(self._steps[self._index].pose, "ghost"),)
-        limbs = () if self._hidden else (Limb(self._pose), *target)
+        step = self._steps[self._index]
+        # Only the joints being measured follow the hand, or the patient would twist away from the camera
+        # to match the ghost.
+        measuring = (Limb(np.where(step.joints, self._pose, step.pose)), Limb(step.pose, "ghost"))
+        limbs = () if self._hidden else (Limb(self._pose),) if self._menu else measuring
         return Scene(limbs, hud=self._hud(), appearance=self._appearance)
 
     def _hud(self) -> Hud:

@@ -17,7 +17,7 @@ from intent.hand.joints import Side
 
 _SIDE_COUNTS = 1.0
 """A hand of the expected side wins unless another is e times its size: webcams seldom mirror."""
-_SIDE_IN_DOUBT = 0.2
+_SIDE_IN_DOUBT = 0.3
 """A flat hand looks much the same from either face, so the side it has had so far decides."""
 _SETTLED_S = 0.7
 _LOOK_AROUND_EVERY_S = 2.0
@@ -86,7 +86,7 @@ class Follower:
         share = 1 - math.exp((self._seen_s - time_s) / _SIDE_MEMORY_S)
         self._agreement += share * (hand.chance_of(self.side) - self._agreement)
         if not self._settled:
-            if self._agreement < 0.5:
+            if self._agreement < _SIDE_IN_DOUBT:
                 self.side, self._agreement = hand.side, 1 - self._agreement
             if time_s - self._found_s < _SETTLED_S:
                 return hand
@@ -122,7 +122,9 @@ class Follower:
         else:
             hand = likeliest(hands, image, self._expected)
         if hand:
-            self.side, self._agreement = hand.side, hand.chance_of(hand.side)
+            if not self._settled:
+                self.side = self._expected if hand.chance_of(self._expected) > _SIDE_IN_DOUBT else hand.side
+            self._agreement = hand.chance_of(self.side)
             self._found_s = self._looked_s = time_s
             self._searches = 0
         elif hands:

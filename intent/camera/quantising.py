@@ -1,6 +1,7 @@
 """Turns the landmark network's convolutions into integer ones, which take about half the time."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ class _Hands:
     def __init__(self, strip: Path) -> None:
         self._crops = iter(read_photo(strip).reshape(-1, SIDE_PX, SIDE_PX, 3))
 
-    def get_next(self) -> dict[str, object] | None:
+    def get_next(self) -> Mapping[str, object] | None:
         planes = (np.pad(network_input(crop), ((0, 0), (0, 1), (0, 0), (0, 0))) for crop in self._crops)
         return next(({"picture": each} for each in planes), None)
 

@@ -22,7 +22,7 @@ from scripts.camera.sightings import sighting_batch
 
 WIDTH = 192
 BATCH = 2048
-MOST_MISS = 0.055
+MOST_MISS = 0.05
 """Landmarks further off than this share of the crop teach only whether joints are in view.
 
 The landmark network fails more often on renders than on people. Angles learnt from its failures would

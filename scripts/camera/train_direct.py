@@ -3,7 +3,7 @@
     uv run --group train python -m scripts.camera.train_direct build/direct
 
 It saves every minute, and goes on from there when it is run again. Copy the folder's direct.onnx to
-assets/. A graphics card is used if there is one; on one core, allow days and give a smaller `--renders`.
+assets/. A graphics card is used if there is one; on one core, give `--small` and fewer `--renders`.
 """
 
 import argparse
@@ -61,14 +61,18 @@ class _Block(nn.Module):
 class Direct(nn.Module):
     """As in the paper, the last block's projection is flattened straight into 12 outputs."""
 
-    def __init__(self) -> None:
+    def __init__(self, small: bool = False) -> None:
+        """A small one has 0.35 of the width and half the resolution, to train without a graphics card."""
         super().__init__()
-        layers, inputs = _layer(3, 32, 3, 2), 32
-        for expansion, outputs, repeats, stride in _BLOCKS:
+        width, shrink, inputs = (0.35, 2, 16) if small else (1.0, 1, 32)
+        layers = [*[nn.AvgPool2d(shrink)] * small, *_layer(3, inputs, 3, 2)]
+        for expansion, channels, repeats, stride in _BLOCKS:
+            outputs = 8 * math.ceil(width * channels / 8)
             for repeat in range(repeats):
                 layers.append(_Block(inputs, outputs, expansion, 1 if repeat else stride))
                 inputs = outputs
-        self.layers = nn.Sequential(*layers, nn.Flatten(), nn.Linear(inputs * (SIDE_PX // 32) ** 2, 12))
+        cells = math.ceil(SIDE_PX / shrink / 32) ** 2
+        self.layers = nn.Sequential(*layers, nn.Flatten(), nn.Linear(inputs * cells, 12))
 
     def forward(self, picture: Tensor) -> Tensor:
         return 45 + 4 * self.layers(picture).float()
@@ -128,9 +132,9 @@ def _error(network: nn.Module, pictures: Tensor, angles: Tensor) -> Tensor:
         return (network(pictures) - angles).abs().mean()
 
 
-def train(folder: Path, minutes: float, renders: int, batch: int) -> None:
+def train(folder: Path, minutes: float, renders: int, batch: int, small: bool = False) -> None:
     torch.backends.cudnn.benchmark = True
-    network = Direct().to(DEVICE, memory_format=torch.channels_last)
+    network = Direct(small).to(DEVICE, memory_format=torch.channels_last)
     done = _resume(network, folder / "direct.npz")
     plain = training_set(plain_batch, folder, "plain", renders // 25)
     varied = training_set(varied_batch, folder, "varied", renders)
@@ -140,7 +144,7 @@ def train(folder: Path, minutes: float, renders: int, batch: int) -> None:
     while done < 1:
         began_s = time.monotonic()
         steps += 1
-        optimiser.param_groups[0]["lr"] = PEAK_RATE * min(steps / 300, 1, (1 - done) / 0.7)
+        optimiser.param_groups[0]["lr"] = PEAK_RATE * min(steps / 100, 1, (1 - done) / 0.7)
         optimiser.zero_grad()
         error = _error(compiled, *lesson(done, plain, varied, batch))
         error.backward()
@@ -159,7 +163,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--minutes", type=float, default=13, help="training time, over all runs")
     parser.add_argument(
-        "--renders", type=int, default=320_000, help="each takes 100 kB of disk and of memory"
+        "--renders", type=int, default=270_000, help="each takes 100 kB of disk and of memory"
     )
     parser.add_argument("--batch", type=int, default=256)
+    parser.add_argument("--small", action="store_true", help="a network that one core can train")
     train(**vars(parser.parse_args()))

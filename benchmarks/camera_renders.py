@@ -1,0 +1,123 @@
+"""Both camera methods on new renders of our arm: by kind of pose, by skin tone and by light. All simulated.
+
+    python benchmarks/camera_renders.py [PICTURES_PER_ROW]
+
+Each picture is judged alone, from the palm finder on, as a photo would be.
+"""
+
+import sys
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from game.places import networks_folder, shipped
+from intent.camera.angles import FINGER_JOINTS, TURN, AngleMeter
+from intent.camera.direct import DirectMeter
+from intent.camera.following import hand_in_photo
+from intent.camera.forearm import turn_deg
+from intent.camera.landmarks import Sighting, region_around
+from intent.camera.methods import SEEN_ABOVE
+from intent.camera.search import HandSearch
+from scripts.camera import rooms
+from scripts.camera.poses import random_pose
+from scripts.camera.shots import frontal_shot, random_look, random_shot
+from scripts.camera.studio import Render, Studio
+
+SIDE_PX = 320
+FINGERS = FINGER_JOINTS.ravel()
+
+
+class Trial:
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.studio, self.search = Studio(SIDE_PX), HandSearch(networks_folder(), shipped("assets"))
+        self.meters = {"landmarks": AngleMeter(shipped("assets")), "direct": DirectMeter(shipped("assets"))}
+
+    def pictures(self, family, shoot, count, tone=None, light=None):
+        """Yield renders and their pictures: as varied as in training, or else of one tone in one light."""
+        random = np.random.default_rng(2**40)  # Training seeds are below 2**32.
+        for _ in range(count):
+            shot = shoot(random, random_pose(random, family))
+            (render,) = self.studio.draw(
+                [shot if tone is None else replace(shot, look=random_look(random, tone))]
+            )
+            image = render.over(rooms.room(random, SIDE_PX, SIDE_PX))
+            if light is None:
+                yield render, rooms.through_webcam(random, image)
+            else:
+                yield render, rooms.with_noise(random, cv2.convertScaleAbs(image, alpha=light), 2.0)
+
+    def errors(self, *kind, **conditions) -> dict[str, np.ndarray]:
+        """Return, for each picture in which the hand was found, each method's errors and what was seen."""
+        rows = {name: [] for name in (*self.meters, "seen")}
+        for render, image in self.pictures(*kind, **conditions):
+            if hand := hand_in_photo(self.search, image, "right"):
+                truth = render.shot.pose.copy()
+                truth[TURN] = np.clip(turn_deg(*render.forearm), -90, 90)
+                measures = {name: meter.measure(image, hand) for name, meter in self.meters.items()}
+                for name, measure in measures.items():
+                    rows[name].append(np.abs(measure.pose - truth))
+                rows["seen"].append(measures["landmarks"].seen >= SEEN_ABOVE)
+        return {name: np.array(values) for name, values in rows.items()}
+
+    def row(self, title: str, family: str, shoot, count: int, **conditions) -> dict[str, np.ndarray]:
+        errors = self.errors(family, shoot, count, **conditions)
+        means = "".join(f"{errors[name][:, FINGERS].mean():10.1f}°" for name in self.meters)
+        print(f"{title:36}{len(errors['seen']) / count:6.0%}{means}", flush=True)
+        return errors
+
+
+def placed(render: Render) -> Sighting:
+    """Return a sighting that is known beforehand, as the hand's place is for the paper's fixed camera."""
+    region = region_around(render.points_px)
+    screen = np.column_stack([region.from_picture(render.points_px), np.zeros(21)])
+    return Sighting(region, 1.0, 1.0, screen, screen, np.empty(0, np.float32), 255.0)
+
+
+def main(count: int) -> None:
+    cv2.setNumThreads(1)
+    trial = Trial(count)
+    off = np.array(
+        [
+            (trial.meters["direct"].measure(image, placed(render)).pose - render.shot.pose)[FINGERS]
+            for render, image in trial.pictures("paper", frontal_shot, 5 * count)
+        ]
+    )
+    print(
+        f"direct, the paper's test, hand's place known: {np.abs(off).mean():.2f}°, "
+        f"RMS {np.sqrt(np.mean(off**2)):.2f}°"
+    )
+    print(f"\n{'Finger angles':36}{'found':>6}{'landmarks':>11}{'direct':>11}")
+    for family in ("paper", "everyday", "stiff", "unusual"):
+        trial.row(f"{family} poses, palm to camera", family, frontal_shot, 2 * count)
+    errors = trial.row("everyday poses, any view", "everyday", random_shot, 4 * count)
+    for tone in (0.0, 0.5, 1.0):
+        for light in (1.0, 0.4, 0.15):
+            trial.row(
+                f"skin tone {tone}, light {light:.0%}",
+                "everyday",
+                frontal_shot,
+                count,
+                tone=tone,
+                light=light,
+            )
+    print("\nlandmarks, everyday poses, any view")
+    parts = {
+        "fingers": FINGERS,
+        "thumb": slice(4),
+        "wrist flexion": [20],
+        "wrist deviation": [21],
+        "forearm": [TURN],
+    }
+    for part, joints in parts.items():
+        off, seen = errors["landmarks"][:, joints], errors["seen"][:, joints]
+        hidden = f"{off[~seen].mean():.1f}°" if not seen.all() else "none"
+        print(
+            f"{part:16} seen {seen.mean():4.0%}, error {off[seen].mean():4.1f}° "
+            f"(median {np.median(off[seen]):.1f}°); hidden: {hidden}"
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50)
