@@ -130,9 +130,9 @@ Sound = Literal[
 ]
 
 Framing = Literal["hand", "table", "reach", "arm", "both", "elbows", "front"]
-"""Close on the hand from its inner side; square to the table, for a board; over the table from the inner side,
-for grasping; wide, with the forearm raised, for the elbow; from the midline, for both hands or both elbows; or
-level, for a hand on show."""
+"""Close on the hand from its inner side; square to the table, for a board; over the table from the inner
+side, for grasping; wide, with the forearm raised, for the elbow; from the midline, for both hands or both
+elbows; or level, for a hand on show."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,6 @@ import importlib
 import os
 import sys
 
-import typer
-
 from intent.errors import UserError
 
 COMMANDS = (
@@ -13,6 +11,8 @@ COMMANDS = (
     "monitor", "stream", "score", "compare", "levels", "tags", "models", "doctor",
 )  # fmt: skip
 """Each is a module here whose `command` is a function, or a `typer.Typer` of subcommands."""
+
+_INTERRUPTED = 130
 
 
 def _about() -> None:
@@ -22,7 +22,9 @@ def _about() -> None:
     """
 
 
-def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def _run(words: list[str]) -> None:
+    import typer  # Here, so that a Ctrl-C while it loads is as clean as a later one.
+
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -30,13 +32,13 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_about)
-    for name in names:
+    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
         command = importlib.import_module(f"game.cli.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
-    return app
+    app(words, prog_name="mirrorhand")
 
 
 def main() -> None:
@@ -47,7 +49,9 @@ def main() -> None:
     if words[0].casefold().endswith(".mirrorhand"):  # A programme file, dropped on the launcher.
         words.insert(0, "session")
     try:
-        build_app((words[0],) if words[0] in COMMANDS else COMMANDS)(words, prog_name="mirrorhand")
+        _run(words)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
     except UserError as error:
         sys.exit(str(error))
     except OSError as error:

@@ -57,6 +57,8 @@ class Hand:
 
     pose: Pose
     posture: Posture
+    plain_pose: Pose
+    """The pose without the phantom's felt posture, as an intact hand would have it."""
     ahead_s: float = 0.0
     """How far this frame is past the last intent. Things that glide add it, to glide at the screen's rate."""
 

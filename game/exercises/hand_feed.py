@@ -67,4 +67,4 @@ class HandFeed:
         ahead_s = 0.0
         if moving and self._latest and self._now_s is not None and not self.lost:
             ahead_s = min(max(self._now_s - self._latest.time_s, 0.0), FURTHEST_AHEAD_S)
-        return Hand(self._phantom.as_felt(self._pose), self._posture, ahead_s)
+        return Hand(self._phantom.as_felt(self._pose), self._posture, self._pose, ahead_s)

@@ -150,10 +150,11 @@ def open_programme(
         (patient_id,) = file.patients.ids()
         if store.patients.changed_s(patient_id) and not store.patients.get(patient_id).home_folder:
             return store.patients.get(patient_id)
+        newer = file.patients.changed_s(patient_id) > store.patients.changed_s(patient_id)
         patient = _take_patient(file, store, patient_id)
         patient = _with_inputs(patient, inputs or patient.programme.inputs)
         asked = file.patients.get(patient_id).programme.inputs
-        if asked and not patient.programme.inputs:
+        if newer and not inputs and asked != patient.programme.inputs:
             raise InputNotAllowed(path.name, asked)
         folder = str((home_folder or path.parent).absolute())
         store.patients.put(replace(patient, home_folder=folder), store.patients.changed_s(patient_id))

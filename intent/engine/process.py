@@ -10,8 +10,8 @@ import sys
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.shared_memory import SharedMemory
@@ -119,16 +119,36 @@ def _run(pipe: Connection, setup: Setup, pictures: SharedMemory) -> None:
             pipe.send(RuntimeError(f"The engine failed:\n{traceback.format_exc()}"))
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A child inherits this, which keeps it quiet through a Ctrl-C that comes while it is still loading."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class EngineProcess:
     """A `Link` to an engine in a spawned process."""
 
     def __init__(self, setup: Setup) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pictures = SharedMemory(create=True, size=MOST_PICTURE_BYTES)
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_run, args=(far_end, setup, self._pictures), daemon=True)
-        self._process.start()
-        far_end.close()
+        with ExitStack() as stack:
+            self._pictures = SharedMemory(create=True, size=MOST_PICTURE_BYTES)
+            stack.callback(self._pictures.unlink)
+            stack.callback(self._pictures.close)
+            self._pipe, far_end = context.Pipe()
+            process = context.Process(target=_run, args=(far_end, setup, self._pictures), daemon=True)
+            with _ctrl_c_held_back(), far_end:
+                process.start()
+                stack.callback(process.kill)
+                stack.callback(process.join, _CLOSING_S)
+                stack.callback(self._pipe.close)
+            self._close = stack.pop_all().close
         self._known: tuple[float, bool, frozenset[str], Model] | None = None
         self._news = _News((), (), (), False)
         self._commands: list[Command] = []
@@ -141,11 +161,7 @@ class EngineProcess:
         self.close()
 
     def close(self) -> None:
-        self._pipe.close()
-        self._process.join(_CLOSING_S)
-        self._process.kill()
-        self._pictures.close()
-        self._pictures.unlink()
+        self._close()
 
     def _tell(self, name: str, *arguments: object, wants_answer: bool = False) -> None:
         # If the engine has gone, its last words are still in the pipe for the next question.

@@ -61,7 +61,7 @@ class Mirror(Attempt[MirrorLevel]):
     def scene(self, hand: Hand) -> Scene:
         at_s = self.elapsed_s + hand.ahead_s
         guide = scaled(self.target, self._guide(at_s))
-        intact = Limb(hand.pose, side=other_side(self.turn.appearance.side))
+        intact = Limb(hand.plain_pose, side=other_side(self.turn.appearance.side))
         hud = Hud(
             instruction=self.instruction if at_s < 0.55 * self.level.movement_s else text("mirror.back"),
             hint=text("mirror.both"),

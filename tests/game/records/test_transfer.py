@@ -199,6 +199,11 @@ def test_a_file_cannot_choose_a_network_input_but_the_computers_user_can(store, 
     transfer.write_programme(store, wren.id, path)
     assert transfer.open_programme(other, path).programme.inputs == ("emg:lsl",)
 
+    prescribe(store, wren, inputs=("emg:osc/9002",))
+    transfer.write_programme(store, wren.id, path)
+    with pytest.raises(UserError, match="asks for the input 'emg:osc/9002'"):
+        transfer.open_programme(other, path)
+
 
 def test_an_imported_patient_brings_no_file_to_read_and_no_folder_to_write_in(
     store, other, wren, path, tmp_path
