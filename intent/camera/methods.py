@@ -5,8 +5,8 @@ from intent.errors import UserError
 DEFAULT_METHOD = "landmarks"
 
 ERROR_DEG = {
-    DEFAULT_METHOD: {"fingers": 11, "thumb": 10, "wrist": 10, "forearm": 10},
-    "direct": {"fingers": 20},
+    DEFAULT_METHOD: {"fingers": 11, "thumb": 11, "wrist": 12, "forearm": 10},
+    "direct": {"fingers": 22},
 }
 """Mean absolute errors, as in docs/camera.md: the fingers' on real photos, and the others' on renders."""
 
