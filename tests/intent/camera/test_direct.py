@@ -5,7 +5,7 @@ from intent.camera.angles import FINGER_JOINTS
 from intent.camera.methods import SEEN_ABOVE
 from scripts.camera.scenes import Hand, picture
 from tests.conftest import ROOT
-from tests.hand_camera import FIST, OPEN, curls_deg, decoder, photo
+from tests.hand_camera import FIST, OPEN, curls_deg, decoder, film, photo, watch
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,8 @@ def test_it_claims_only_its_twelve_angles(direct):
     assert set(np.flatnonzero(photo(picture(Hand(OPEN)), direct).weights)) == set(FINGER_JOINTS.ravel())
 
 
-def test_it_asks_for_the_palm_when_shown_the_back_of_the_hand(direct):
-    reading = photo(picture(Hand(OPEN, roll_deg=180)), direct)
+def test_it_asks_for_the_palm_when_shown_the_back_of_the_hand():
+    direct = decoder(method="direct")
+    reading = watch(film((picture(Hand(OPEN, roll_deg=180)), 0.3)), direct)[-1]
     assert (reading.signal, direct.status().advice) == ("degraded", "face_palm")
     assert reading.weights.max() < SEEN_ABOVE
