@@ -2,7 +2,8 @@
 
     python benchmarks/everything.py [WORD...]      # only the scripts whose names hold one of the words
 
-Use a quiet machine. Scripts that need public recordings say so and are passed over.
+Use a quiet machine, and with no desktop put `xvfb-run -s "-screen 0 1280x720x24"` first. A script that lacks
+its public recordings is listed at the end as unfinished.
 """
 
 import subprocess
