@@ -1,5 +1,6 @@
 """`mirrorhand calibrate`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,8 +37,10 @@ def command(
 
     from game.cli.printing import progress_bar, say
     from game.signal_findings import findings
+    from intent.calibration.schedule import movements_to_calibrate
     from intent.engine.link import Setup
-    from intent.engine.offline import calibrate_recordings, cues_of, is_recording
+    from intent.engine.offline import calibrate_recordings, cues_of
+    from intent.engine.teaching import TAUGHT
     from intent.learning.model import Model
     from intent.learning.model_file import load_model, save_model
 
@@ -45,18 +48,18 @@ def command(
     earlier = load_model(refresh) if refresh else Model()
     mapped = shared.label_mapping(mapping)
     options = shared.input_options(method=method, rate_hz=rate, channels=channels, camera=camera, side=side)
-    start = replace(earlier, mapping={**earlier.mapping, **mapped})
-    setup = Setup(tuple(sources), start, options, will_calibrate=True)
-    if all(map(is_recording, sources)):
+    setup = Setup(tuple(sources), earlier, options, will_calibrate=True)
+    if _all_recorded(sources):
         with progress_bar("Calibrating") as progress:
-            model = calibrate_recordings(
-                setup, cues_of(sources[0], options, cues) if cues else None, bool(refresh), progress
-            )
+            given = cues_of(sources[0], options, cues) if cues else None
+            model = calibrate_recordings(setup, given, bool(refresh), progress).with_mapping(mapped)
     elif cues:
         raise UserError("A live input is guided on screen, so it takes no --cues. Leave them out.")
     else:
-        model = _guided(setup, movements, bool(refresh), teach, headless)
-    model = model.with_mapping_checked(mapped)
+        asked = TAUGHT if teach else movements_to_calibrate(movements, earlier)
+        # A slip in --map is found now, and not after the patient's two minutes of work.
+        setup = replace(setup, model=earlier.with_mapping(mapped, asked))
+        model = _guided(setup, asked, bool(refresh), teach, headless)
     save_model(model, output)
     for line in findings(model):
         say(line)
@@ -65,19 +68,29 @@ def command(
     say(f"Saved {output}.")
 
 
-def _guided(setup: "Setup", listed: str | None, refresh: bool, teach: bool, headless: bool) -> "Model":
+def _all_recorded(sources: Sequence[str]) -> bool:
+    from intent.engine.inputs import kind_and_place
+    from intent.engine.kinds import kind_named
+    from intent.engine.offline import is_recording
+
+    if not any(kind_named(kind_and_place(source)[0]).learner for source in sources):
+        raise UserError(f"{sources[0]} needs no calibration. Use it as it is.")
+    if len(set(map(is_recording, sources))) > 1:
+        raise UserError("A recording cannot follow prompts. Calibrate recordings and live inputs apart.")
+    return is_recording(sources[0])
+
+
+def _guided(setup: "Setup", movements: Sequence[str], refresh: bool, teach: bool, headless: bool) -> "Model":
     from game.guided_calibration import GuidedCalibration
     from game.play.stage import open_stage
     from game.scene import Appearance
-    from intent.calibration.schedule import movements_to_calibrate
-    from intent.engine.teaching import TAUGHT
 
     with open_stage(setup, headless=headless) as stage:
         if headless and stage.link.live:
             raise UserError("A person has to see the prompts, so a live calibration cannot be --headless.")
         calibration = GuidedCalibration(
             stage.link,
-            TAUGHT if teach else movements_to_calibrate(listed, setup.model),
+            movements,
             refresh=refresh,
             taught=teach,
             appearance=Appearance(setup.options.side),

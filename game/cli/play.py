@@ -54,7 +54,7 @@ def command(
         shared.refuse_to_overwrite(screenshot, inputs or [], model or [])
     setup = Setup(
         inputs=tuple(inputs or ["keys"]),
-        model=load_models(model or []).with_mapping_checked(shared.label_mapping(mapping)),
+        model=load_models(model or []).with_mapping(shared.label_mapping(mapping)),
         options=shared.input_options(
             method=method, rate_hz=rate, channels=channels, camera=camera, side=side
         ),

@@ -38,6 +38,7 @@ def movements_to_calibrate(listed: str | None, model: Model) -> list[str]:
     """Return those listed with commas, or else those that work in the model, or else the usual ones."""
     asked = [movement_named(name) or name.strip() for name in (listed or "").split(",") if name.strip()]
     known = [label for section in model.sections.values() for label in section.check.working]
+    asked = [movement for movement in asked if movement != REST]
     return list(dict.fromkeys(asked or known or USUAL_MOVEMENTS))
 
 

@@ -92,8 +92,6 @@ def calibrate_recordings(
     in_turn = len(kinds) > 1 and set(kinds) == {"emg"} and cues is None
     inputs = setup.inputs[:1] if in_turn else setup.inputs
     with Engine(dataclasses.replace(setup, inputs=inputs, will_calibrate=True)) as engine:
-        if not any(source.kind.learner for source in engine.inputs):
-            raise UserError(f"{engine.inputs[0].source.name} needs no calibration.")
         cues = cues or _first_own_cues(engine)
         if cues is None and all(source.kind.needs_model for source in engine.inputs):
             raise _unlabelled(engine.inputs[0])

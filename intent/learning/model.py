@@ -1,6 +1,6 @@
 """One person's calibration: a section for each kind of input."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,16 +45,18 @@ class Model:
     def labels_without_pose(self) -> list[str]:
         return [label for label in self.labels if movement_named(self.movement_of(label)) is None]
 
-    def with_mapping_checked(self, mapping: Mapping[str, str]) -> "Model":
-        """Return the model with these labels, in any letter case, driving other movements."""
-        spelt = {label.casefold(): label for label in self.labels}
+    def with_mapping(self, mapping: Mapping[str, str], labels: Sequence[str] = ()) -> "Model":
+        """Return the model with some labels, in any letter case, driving other movements.
+
+        `labels` are those that it is about to learn, if not its own.
+        """
+        labels = labels or self.labels
+        spelt = {label.casefold(): label for label in labels}
         for label in mapping:
             if label.casefold() not in spelt:
-                raise UserError(
-                    f"There is no label '{label}' to map. The labels are: {', '.join(self.labels)}."
-                )
-        kept = {label: movement for label, movement in self.mapping.items() if label not in mapping}
-        return replace(self, mapping=kept | {spelt[label.casefold()]: to for label, to in mapping.items()})
+                raise UserError(f"There is no label '{label}' to map. The labels are: {', '.join(labels)}.")
+        changes = {spelt[label.casefold()]: movement for label, movement in mapping.items()}
+        return replace(self, mapping={**self.mapping, **changes})
 
     def merged_with(self, other: "Model") -> "Model":
         """Return both models' sections; `other` wins where both have one."""

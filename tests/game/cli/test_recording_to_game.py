@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from intent.hand.joints import JOINTS
-from intent.learning.model_file import save_model
+from intent.learning.model_file import load_model, save_model
 from tests.simulated import simulated_model, write_recording
 
 SPELT = {"open": "Hand Open", "close": "Wiggle", "rest": "No Motion"}
@@ -60,6 +60,15 @@ def test_cues_typed_from_zero_fit_a_recording_stamped_from_1970(mirrorhand, tmp_
     mirrorhand("calibrate", "emg:arm.csv", "--cues", "cues.csv", "-o", "arm.model")
     words = ("play", "follow", "--input", "emg:arm.csv", "--cues", "cues.csv", "--model", "arm.model")
     assert json.loads(mirrorhand(*words, "--headless", "--json").stdout)["completed"] == 4
+
+
+def test_a_guided_calibration_maps_a_contraction_and_a_refresh_keeps_that(mirrorhand, tmp_path):
+    mirrorhand(
+        "calibrate", "sim", "--headless", "--movements", "fist,open", "--map", "Open=pinch", "-o", "a.model"
+    )
+    mirrorhand("calibrate", "sim", "--headless", "--refresh", "a.model", "-o", "a.model")
+    model = load_model(tmp_path / "a.model")
+    assert [model.movement_of(label) for label in model.labels] == ["rest", "close", "pinch"]
 
 
 def test_several_recordings_make_one_model(mirrorhand, tmp_path):
@@ -137,6 +146,9 @@ def test_a_bad_recording_is_named_and_the_old_output_is_kept(mirrorhand, folder,
         ("decode sim --model arm.model -o out.csv", "needs a recording"),
         ("calibrate emg:arm.csv --map open=dance -o out.model", "LABEL=MOVEMENT"),
         ("calibrate emg:arm.csv --map dance=open -o out.model", "no label 'dance'"),
+        ("calibrate sim --map dance=open --headless -o out.model", "no label 'dance'"),
+        ("calibrate keys --headless -o out.model", "needs no calibration"),
+        ("calibrate emg:arm.csv tags:sim --headless -o out.model", "cannot follow prompts"),
         ("play nonsense --headless", "nonsense"),
         ("play follow --input sim --headless", "label"),
         ("play --input sim --model arm.model --headless --osc 127.0.0.1:99999", "99999"),
