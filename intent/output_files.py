@@ -2,11 +2,16 @@
 
 import os
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from intent.errors import UserError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def check_writable(path: Path) -> None:
@@ -32,3 +37,9 @@ def replacing(path: Path) -> Iterator[Path]:
         if target.exists():
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
+
+
+def save_figure(figure: "Figure", path: Path, dpi: int = 110) -> None:
+    with replacing(path) as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A name in a script that the font lacks.
+        figure.savefig(scratch, dpi=dpi)

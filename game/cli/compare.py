@@ -31,8 +31,9 @@ def command(
     from game.cli.printing import progress_bar, say
     from game.scoring.comparison import ALPHA, Cell, compare_groups
     from game.scoring.heat_map import heat_map
-    from game.scoring.result_files import check_outputs, save_figure
+    from game.scoring.result_files import check_outputs
     from game.scoring.trial_files import read_trials, spelt_as
+    from intent.output_files import save_figure
     from intent.tables.writing import write_table
 
     check_outputs(output, plot, inputs=[controls, others])

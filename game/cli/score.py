@@ -33,10 +33,11 @@ def command(
 
     from game.cli.printing import progress_bar, say
     from game.scoring.quality import ASPECTS, UNUSUAL_SCORE
-    from game.scoring.result_files import check_outputs, save_figure
+    from game.scoring.result_files import check_outputs
     from game.scoring.study import score_trials
     from game.scoring.trial_files import read_trials, spelt_as
     from game.scoring.trial_table import UNNAMED_TASK
+    from intent.output_files import save_figure
     from intent.tables.writing import write_table
 
     check_outputs(output, plot, inputs=[trials, reference])

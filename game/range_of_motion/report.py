@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from game.range_of_motion.result import RangeOfMotion
 from intent.hand.joints import FINGERS, GREATEST_DEG, JOINTS, LEAST_DEG
-from intent.output_files import replacing
+from intent.output_files import save_figure
 from intent.tables.writing import write_table
 
 if TYPE_CHECKING:
@@ -98,5 +98,4 @@ def figure_of(result: RangeOfMotion) -> "Figure":
 
 
 def save_plot(result: RangeOfMotion, path: Path) -> None:
-    with replacing(path) as scratch:
-        figure_of(result).savefig(scratch, dpi=110)
+    save_figure(figure_of(result), path)

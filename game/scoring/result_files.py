@@ -1,15 +1,9 @@
-"""Where `score` and `compare` may write, and how their pictures are saved."""
+"""Where `score` and `compare` may write."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from intent.errors import UserError
-from intent.output_files import replacing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -22,9 +16,3 @@ def check_outputs(table: Path, picture: Path | None, inputs: Sequence[Path]) -> 
             raise UserError(f"{table} holds the trials, and would be lost. Name another file to write.")
         if source.is_dir() and table.resolve().is_relative_to(source.resolve()):
             raise UserError(f"{table} would lie among the trials in {source}. Write it outside that folder.")
-
-
-def save_figure(figure: "Figure", path: Path) -> None:
-    with replacing(path) as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # A name in a script that the font lacks.
-        figure.savefig(scratch, dpi=110)

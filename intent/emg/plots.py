@@ -1,6 +1,5 @@
 """Pictures of how well a recording decodes."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from intent.arrays import Floats
 from intent.emg.held_out import HeldOut
 from intent.emg.lesson import NEVER_HELD_OUT
 from intent.errors import UserError
-from intent.output_files import replacing
+from intent.output_files import save_figure
 
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#8a8a8a"
 _FORMATS = (".png", ".pdf", ".svg")
@@ -28,9 +27,7 @@ def as_text(name: str) -> str:
 def save(figure: Figure, path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise UserError(f"{path.name} is not a picture's name. End it with {', '.join(_FORMATS)}.")
-    with replacing(path) as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # A label in a script that the font lacks.
-        figure.savefig(scratch, dpi=120)
+    save_figure(figure, path, dpi=120)
 
 
 def confusion(shares: Floats, names: Sequence[str]) -> Figure:

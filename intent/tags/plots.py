@@ -8,16 +8,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from intent.arrays import Floats
-from intent.output_files import replacing
+from intent.output_files import save_figure
 from intent.tags.evaluation import GUESSING
 
 _COLOURS = {"skin": "#0072b2", "ridge": "#e69f00", "rff": "#cc79a7"}
 _GREY = "#555555"
-
-
-def _save(figure: Figure, path: Path) -> None:
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=110)
 
 
 def _error_bars(rows: Mapping[str, Mapping[str, Any]], title: str) -> Figure:
@@ -45,12 +40,12 @@ def plot_errors(figures: Mapping[str, Any], folder: Path) -> None:
     protocols = {
         name: {**row, method: row.get("nrmse", np.nan)} for name, row in figures["protocols"].items()
     }
-    _save(_error_bars(protocols, "The paper's five protocols, offline"), folder / "tags_protocols.png")
+    save_figure(_error_bars(protocols, "The paper's five protocols, offline"), folder / "tags_protocols.png")
     trials: dict[str, Any] = {}
     for kind, result in figures["trials"].items():
         levelled = all(isinstance(row, Mapping) for row in result.values())
         trials |= {f"{kind} {level}": row for level, row in result.items()} if levelled else {kind: result}
-    _save(_error_bars(trials, "A worse picture, or fewer tags"), folder / "tags_trials.png")
+    save_figure(_error_bars(trials, "A worse picture, or fewer tags"), folder / "tags_trials.png")
 
 
 def plot_traces(names: list[str], time_s: Floats, asked: Floats, played: Floats, folder: Path) -> None:
@@ -62,4 +57,4 @@ def plot_traces(names: list[str], time_s: Floats, asked: Floats, played: Floats,
         axes.set_title(name, loc="left", fontsize=10, parse_math=False)
     rows[-1].set(xlabel="time (s)", xlim=(time_s[0], time_s[-1]))
     figure.legend(*rows[0].get_legend_handles_labels(), loc="outside upper right", ncols=2, frameon=False)
-    _save(figure, folder / "tags_held_out.png")
+    save_figure(figure, folder / "tags_held_out.png")

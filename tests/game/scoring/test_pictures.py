@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from game.scoring.pictures import cluster_figure
-from game.scoring.result_files import save_figure
+from intent.output_files import save_figure
 from tests.game.scoring.movers import grip, group, reach
 
 
