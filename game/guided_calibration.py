@@ -7,9 +7,9 @@ from functools import partial
 
 from game.activity import Effects, Tick
 from game.exercises.menu import SCAN_S, Menu
-from game.exercises.signal_watch import notice_for
+from game.exercises.signal_watch import camera_view, notice_for
 from game.exercises.staging import glide, there_and_back
-from game.scene import Appearance, CameraView, Hud, Limb, Panel, Scene
+from game.scene import Appearance, Hud, Limb, Panel, Scene
 from game.signal_findings import findings
 from game.words import movement_instruction, movement_name, text
 from intent.calibration.schedule import Course, full_schedule, refresh_schedule, taught_schedule
@@ -17,7 +17,7 @@ from intent.calibration.trainer import Manner, Trainer
 from intent.errors import UserError
 from intent.hand.movements import REST, pose_of
 from intent.learning.model import Model
-from intent.messages import TOGGLE_PAUSE, Command, Control, Event, Prompt, Status
+from intent.messages import TOGGLE_PAUSE, Command, Control, Event, EventKind, Prompt, Status
 
 _MOVING_S = 0.4
 _TAUGHT_CYCLE_S = 4.0
@@ -80,8 +80,8 @@ class GuidedCalibration:
     def _ask(self, title: str, lines: Sequence[str], choices: Choices) -> None:
         self._menu, self._choices = Menu(Panel(title, tuple(lines), tuple(choices)), self._scan_s), choices
 
-    def _emit(self, event: Callable[[float], Event]) -> None:
-        self._events.append(event(self._now_s or 0.0))
+    def _emit(self, kind: EventKind, name: str = "", number: int = 0, value: float = 0.0) -> None:
+        self._events.append(Event(kind, self._now_s or 0.0, name, number, value))
 
     @property
     def _lost(self) -> bool:
@@ -122,9 +122,7 @@ class GuidedCalibration:
             self._learn_once_announced(tick.now_s)
         step = self._course.step
         if began:
-            self._events.append(
-                Event("prompt", tick.now_s, step.label, self._course.index + 1, step.duration_s)
-            )
+            self._emit("prompt", step.label, self._course.index + 1, step.duration_s)
         events, self._events = self._events, []
         return Effects(events, ["tick" if step.label == REST else "go"] if began else [])
 
@@ -159,13 +157,13 @@ class GuidedCalibration:
     def _halt(self, stopped: bool) -> None:
         self._course.interrupt()
         self._hidden = True
-        self._emit(partial(Event, "stop" if stopped else "pause"))
+        self._emit("stop" if stopped else "pause")
         choices = {text("calibration.carry_on"): self._carry_on, text("calibration.leave"): self._leave}
         self._ask(text("calibration.stopped" if stopped else "calibration.paused"), [], choices)
 
     def _carry_on(self) -> None:
         self._hidden = False
-        self._emit(partial(Event, "resume"))
+        self._emit("resume")
         if not self._begun:
             self._start()
 
@@ -177,7 +175,7 @@ class GuidedCalibration:
         self.model, self.finished, self._menu = model, True, None
         if model:
             working = {label for section in model.sections.values() for label in section.check.working}
-            self._emit(lambda now_s: Event("calibrated", now_s, number=len(working)))
+            self._emit("calibrated", number=len(working))
 
     def _learn_once_announced(self, now_s: float) -> None:
         """Learning holds up the screen for a moment, so first let it say why."""
@@ -247,11 +245,10 @@ class GuidedCalibration:
             return Hud(title=self._title(), panel=self._menu.panel(), keys=self._menu.keys())
         if self._course.finished:
             return Hud(title=self._title(), panel=Panel(text("calibration.learning")))
-        cameras = (CameraView(s.frame_size, s.tags, s.landmarks) for s in self._statuses if s.frame_size)
         hud = Hud(
             title=self._title(),
             muscles=tuple(level for status in self._statuses for level in status.levels),
-            camera=next(cameras, None),
+            camera=camera_view(self._statuses),
             keys=text("calibration.keys"),
         )
         if not self._lost:

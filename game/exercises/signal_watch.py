@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from game.exercises.results import Effort
+from game.scene import CameraView
 from game.scoring.trial import Measurement
 from game.words import movement_name, text, text_or
 from intent.messages import Status
@@ -44,3 +45,9 @@ def measurement_of(statuses: Sequence[Status]) -> Measurement:
         rate_hz=max((status.rate_hz for status in working), default=0.0),
         filter="+".join(status.filter for status in working),
     )
+
+
+def camera_view(statuses: Sequence[Status]) -> CameraView | None:
+    """Return what the first input with a picture is following in it."""
+    views = (CameraView(each.frame_size, each.tags, each.landmarks) for each in statuses if each.frame_size)
+    return next(views, None)

@@ -7,11 +7,11 @@ import numpy as np
 
 from game.activity import Effects, Tick
 from game.exercises.menu import Menu
-from game.exercises.signal_watch import notice_for
+from game.exercises.signal_watch import camera_view, notice_for
 from game.range_of_motion.extremes import Extremes
 from game.range_of_motion.result import RangeOfMotion
 from game.range_of_motion.steps import steps_for
-from game.scene import Appearance, CameraView, Hud, Limb, Panel, Scene, Sound
+from game.scene import Appearance, Hud, Limb, Panel, Scene, Sound
 from game.words import text
 from intent.camera.methods import DEFAULT_METHOD, ERROR_DEG
 from intent.hand.joints import REST_POSE, other_side
@@ -137,8 +137,7 @@ class GuidedRange:
         return Scene(limbs, hud=self._hud(), appearance=self._appearance)
 
     def _hud(self) -> Hud:
-        cameras = (CameraView(s.frame_size, landmarks=s.landmarks) for s in self._statuses if s.frame_size)
-        title, camera = text("range.title"), next(cameras, None)
+        title, camera = text("range.title"), camera_view(self._statuses)
         if self._menu:
             return Hud(title=title, camera=camera, panel=self._menu.panel(), keys=self._menu.keys())
         name, held_s = self._steps[self._index].name, self._elapsed_s - GETTING_THERE_S
