@@ -97,10 +97,17 @@ class Blend:
         heard = (movement for _, estimate in voices for movement in estimate.efforts)
         movements = list(dict.fromkeys((*heard, *self._corrections)))
         sound = [voice for voice in voices if voice[1].reading.signal == "ok"] or voices
-        sound_means = _average(sound, movements)
-        self.trusted = [v for v in voices if _agrees(v, sound_means, elapsed_s) or v[0] in dict(sound)]
-        # A movement that only a doubtful input knows is still better played than dropped.
-        means = _average(voices, movements) | _average(self.trusted, movements)
+        means = _average(sound, movements)
+        agreeing = [_agrees(voice, means, elapsed_s) for voice in voices]
+        self.trusted = voices
+        if len(sound) < len(voices):
+            self.trusted = [
+                voice
+                for voice, agrees in zip(voices, agreeing, strict=True)
+                if agrees or voice[1].reading.signal == "ok"
+            ]
+            # A movement that only a doubtful input knows is still better played than dropped.
+            means = _average(voices, movements) | _average(self.trusted, movements)
         self._time_the_inputs(means, elapsed_s)
         return self._quickened(means, elapsed_s)
 

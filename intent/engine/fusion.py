@@ -32,12 +32,13 @@ class Fusion:
         self._mirror_only = all(witness.intact_side for witness in witnesses)
         self._posture: Mapping[str, float] = {}
         self._pose: Pose = REST_POSE
-        self._leaders: object = None
+        self._leaders: list[Witness] | None = None
+        self._control_is_new = False
         self._gap_deg: Floats | None = None
 
     def set_control(self, control: Control) -> None:
         if control != self._control:
-            self._control, self._posture, self._leaders = control, {}, "a new control"
+            self._control, self._posture, self._control_is_new = control, {}, True
 
     def hear(self, index: int, reading: Reading, time_s: float) -> Intent:
         """Take input `index`'s reading, made at `time_s` on the engine's clock."""
@@ -99,10 +100,10 @@ class Fusion:
                 pose = within_limits(pose + beyond / len(measured))
         return pose
 
-    def _glide_to(self, aim: Pose, leaders: object, elapsed_s: float) -> None:
-        if leaders != self._leaders and self._leaders is not None:
+    def _glide_to(self, aim: Pose, leaders: list[Witness], elapsed_s: float) -> None:
+        if self._control_is_new or self._leaders not in (None, leaders):
             self._gap_deg = self._pose - aim
-        self._leaders = leaders
+        self._leaders, self._control_is_new = leaders, False
         if self._gap_deg is not None:
             self._gap_deg = self._gap_deg * (1.0 - share_after(elapsed_s, _HANDOVER_S))
             aim = within_limits(aim + self._gap_deg)

@@ -37,8 +37,7 @@ class Input:
         self.kind_name, where = kind_and_place(text)
         self.kind = kind_named(self.kind_name)
         self.source: Source[Any] = self.kind.open(where, options, person)
-        self.simulated = where == "sim"
-        self.recorded = not (self.source.live or self.simulated or self.kind_name == "keys")
+        self.recorded = not (self.source.live or where == "sim" or self.kind_name == "keys")
         self.offset_s = 0.0
         """The input's own time less the engine's."""
         self.decoder: Decoder[Any] | None = None
