@@ -39,10 +39,11 @@ def command(
     from game.signal_findings import findings
     from intent.calibration.schedule import movements_to_calibrate
     from intent.engine.link import Setup
-    from intent.engine.offline import calibrate_recordings, cues_of
+    from intent.engine.offline import calibrate_recordings
     from intent.engine.teaching import TAUGHT
     from intent.learning.model import Model
     from intent.learning.model_file import load_model, save_model
+    from intent.sources.cue_files import read_cues
 
     shared.refuse_to_overwrite(output, sources, [cues] if cues else [])
     earlier = load_model(refresh) if refresh else Model()
@@ -51,7 +52,7 @@ def command(
     setup = Setup(tuple(sources), earlier, options, will_calibrate=True)
     if _all_recorded(sources):
         with progress_bar("Calibrating") as progress:
-            given = cues_of(sources[0], options, cues) if cues else None
+            given = read_cues(cues) if cues else None
             model = calibrate_recordings(setup, given, bool(refresh), progress).with_mapping(mapped)
     elif cues:
         raise UserError("A live input is guided on screen, so it takes no --cues. Leave them out.")

@@ -92,7 +92,7 @@ def calibrate_recordings(
     in_turn = len(kinds) > 1 and set(kinds) == {"emg"} and cues is None
     inputs = setup.inputs[:1] if in_turn else setup.inputs
     with Engine(dataclasses.replace(setup, inputs=inputs, will_calibrate=True)) as engine:
-        cues = cues or _first_own_cues(engine)
+        cues = on_clock_from(cues, engine.start_s) if cues else _first_own_cues(engine)
         if cues is None and all(source.kind.needs_model for source in engine.inputs):
             raise _unlabelled(engine.inputs[0])
         manner: Manner = "taught" if cues is None else "refresh" if refresh else "full"
