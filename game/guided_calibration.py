@@ -1,12 +1,13 @@
 """Calibration on screen, the same for every kind of input: the hand shows, the patient follows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from game.activity import Effects, Tick
-from game.exercises.menu import SCAN_S, Menu
+from game.exercises.dialogue import Choices, Dialogue
+from game.exercises.menu import SCAN_S
 from game.exercises.signal_watch import camera_view, notice_for
 from game.exercises.staging import glide, there_and_back
 from game.scene import Appearance, Hud, Limb, Panel, Scene
@@ -17,7 +18,7 @@ from intent.calibration.trainer import Manner, Trainer
 from intent.errors import UserError
 from intent.hand.movements import REST, pose_of
 from intent.learning.model import Model
-from intent.messages import TOGGLE_PAUSE, Command, Control, Event, EventKind, Prompt, Status
+from intent.messages import Command, Control, Event, EventKind, Prompt, Status
 
 _MOVING_S = 0.4
 _TAUGHT_CYCLE_S = 4.0
@@ -28,8 +29,6 @@ _WAKING_S = 0.5
 """An input takes a moment to report after the start, which is no cause for a warning."""
 _SCHEDULES = {"full": full_schedule, "refresh": refresh_schedule, "taught": taught_schedule}
 _INTROS = {"full": "intro", "refresh": "intro_refresh", "taught": "intro_taught"}
-
-Choices = dict[str, Callable[[], None]]
 
 
 class GuidedCalibration:
@@ -51,7 +50,7 @@ class GuidedCalibration:
         self.model: Model | None = None
         self.failure = ""
         """Why the last attempt to learn failed, if it did."""
-        self._trainer, self._scan_s = trainer, scan_s
+        self._trainer = trainer
         self._movements = [movement for movement in dict.fromkeys(movements) if movement != REST]
         self._manner: Manner = "taught" if taught else "refresh" if refresh else "full"
         self._appearance = appearance or Appearance()
@@ -62,9 +61,8 @@ class GuidedCalibration:
         self._heard_s = 0.0
         self._hidden = self._begun = False
         self._events: list[Event] = []
-        self._menu: Menu | None = None
-        self._choices: Choices = {}
-        self._ask(self._title(), self._intro(), {text("calibration.start"): self._start})
+        self._dialogue = Dialogue(scan_s, self._halt)
+        self._dialogue.ask(self._title(), self._intro(), {text("calibration.start"): self._start})
 
     def _title(self) -> str:
         return text("calibration.refresh_title" if self._manner == "refresh" else "calibration.title")
@@ -76,9 +74,6 @@ class GuidedCalibration:
         else:
             length = text("calibration.length_minutes", minutes=round(total_s / 60))
         return [text(f"calibration.{_INTROS[self._manner]}"), length, text("calibration.safety")]
-
-    def _ask(self, title: str, lines: Sequence[str], choices: Choices) -> None:
-        self._menu, self._choices = Menu(Panel(title, tuple(lines), tuple(choices)), self._scan_s), choices
 
     def _emit(self, kind: EventKind, name: str = "", number: int = 0, value: float = 0.0) -> None:
         self._events.append(Event(kind, self._now_s or 0.0, name, number, value))
@@ -93,7 +88,7 @@ class GuidedCalibration:
 
     @property
     def _running(self) -> bool:
-        return not (self._menu or self._course.finished or self.finished or self._lost)
+        return not (self._dialogue.menu or self._course.finished or self.finished or self._lost)
 
     @property
     def prompt(self) -> Prompt:
@@ -110,10 +105,10 @@ class GuidedCalibration:
         for command in (*tick.commands, *[Command("quit")] * tick.ended):
             self._obey(command)
         began = False
-        if self._menu or not self._lost:
+        if self._dialogue.menu or not self._lost:
             self._heard_s = tick.now_s
-        if self._menu:
-            self._menu.advance(step_s)
+        if self._dialogue.menu:
+            self._dialogue.menu.advance(step_s)
         elif self._running:
             began = self._course.advance(tick.now_s)
         elif not self._course.finished:
@@ -127,21 +122,12 @@ class GuidedCalibration:
         return Effects(events, ["tick" if step.label == REST else "go"] if began else [])
 
     def _obey(self, command: Command) -> None:
-        action = command.action
         if self.finished:
             return
-        if action in ("quit", "skip"):
+        if command.action in ("quit", "skip"):
             self._end(None)
-        elif action == "stop" or (not self._menu and action in ("pause", "switch")):
-            self._halt(stopped=action == "stop")
-        elif self._menu:
-            carrying_on = action == "start" or (
-                command == TOGGLE_PAUSE and self._carry_on in self._choices.values()
-            )
-            chosen = 0 if carrying_on else self._menu.press(command)
-            if chosen is not None:
-                self._menu = None
-                list(self._choices.values())[chosen]()
+        else:
+            self._dialogue.obey(command)
 
     def _start(self) -> None:
         try:
@@ -159,7 +145,9 @@ class GuidedCalibration:
         self._hidden = True
         self._emit("stop" if stopped else "pause")
         choices = {text("calibration.carry_on"): self._carry_on, text("calibration.leave"): self._leave}
-        self._ask(text("calibration.stopped" if stopped else "calibration.paused"), [], choices)
+        self._dialogue.ask(
+            text("calibration.stopped" if stopped else "calibration.paused"), [], choices, paused=True
+        )
 
     def _carry_on(self) -> None:
         self._hidden = False
@@ -172,7 +160,8 @@ class GuidedCalibration:
 
     def _end(self, model: Model | None) -> None:
         self._trainer.end_calibration(keep=model is not None)
-        self.model, self.finished, self._menu = model, True, None
+        self.model, self.finished = model, True
+        self._dialogue.close()
         if model:
             working = {label for section in model.sections.values() for label in section.check.working}
             self._emit("calibrated", number=len(working))
@@ -190,29 +179,31 @@ class GuidedCalibration:
             except UserError as error:
                 self.failure = str(error)
                 choices = {text("calibration.restart"): self._start, text("calibration.leave"): self._leave}
-                self._ask(text("calibration.failed"), [str(error)], choices)
+                self._dialogue.ask(text("calibration.failed"), [str(error)], choices)
 
     def _show_check(self, model: Model) -> None:
         choices: Choices = {text("calibration.use"): partial(self._end, model)}
         if self._manner == "full":
             choices[text("calibration.redo")] = partial(self._choose_redo, model)
-        self._ask(text("check.title"), findings(model), choices | {text("calibration.restart"): self._start})
+        self._dialogue.ask(
+            text("check.title"), findings(model), choices | {text("calibration.restart"): self._start}
+        )
 
     def _choose_redo(self, model: Model) -> None:
         choices: Choices = {
             movement_name(movement): partial(self._course.redo, movement, full_schedule([movement]))
             for movement in self._movements
         }
-        self._ask(
+        self._dialogue.ask(
             text("calibration.which"),
             [],
             choices | {text("calibration.back"): partial(self._show_check, model)},
         )
 
     def unattended_choice(self) -> Command | None:
-        if self._menu is None or self._carry_on in self._choices.values():
+        if self._dialogue.menu is None or self._dialogue.paused:
             return None
-        return Command("quit" if self._leave in self._choices.values() else "start")
+        return Command("quit" if self._leave in self._dialogue.choices.values() else "start")
 
     def _amount_shown(self) -> float:
         if self._manner == "taught":
@@ -241,8 +232,8 @@ class GuidedCalibration:
         )
 
     def _hud(self) -> Hud:
-        if self._menu:
-            return Hud(title=self._title(), panel=self._menu.panel(), keys=self._menu.keys())
+        if menu := self._dialogue.menu:
+            return Hud(title=self._title(), panel=menu.panel(), keys=menu.keys())
         if self._course.finished:
             return Hud(title=self._title(), panel=Panel(text("calibration.learning")))
         hud = Hud(

@@ -30,7 +30,8 @@ def _camera_among(inputs: Sequence[str]) -> str:
 def _guided(visit: Visit, setup: Setup) -> RangeOfMotion | None:
     if visit.headless:
         raise UserError("A person has to see the prompts, so measuring range of motion needs a screen.")
-    measurement = GuidedRange(visit.programme.profile.appearance, method_named(setup.options.method))
+    profile = visit.programme.profile
+    measurement = GuidedRange(profile.appearance, method_named(setup.options.method), profile.scan_s)
     with open_stage(setup) as stage:
         stage.run(measurement, visit.attendants)
     return measurement.result

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.activity import Effects, Tick
-from game.exercises.menu import Menu
+from game.exercises.dialogue import Dialogue
+from game.exercises.menu import SCAN_S
 from game.exercises.signal_watch import camera_view, notice_for
 from game.range_of_motion.extremes import Extremes
 from game.range_of_motion.result import RangeOfMotion
 from game.range_of_motion.steps import steps_for
-from game.scene import Appearance, Hud, Limb, Panel, Scene, Sound
+from game.scene import Appearance, Hud, Limb, Scene, Sound
 from game.words import text
 from intent.camera.methods import DEFAULT_METHOD, ERROR_DEG
 from intent.hand.joints import REST_POSE, other_side
@@ -27,7 +28,9 @@ class GuidedRange:
     control = Control()
     prompt = Prompt()
 
-    def __init__(self, appearance: Appearance | None = None, method: str = DEFAULT_METHOD) -> None:
+    def __init__(
+        self, appearance: Appearance | None = None, method: str = DEFAULT_METHOD, scan_s: float = SCAN_S
+    ) -> None:
         self.finished = False
         self.result: RangeOfMotion | None = None
         self._appearance, self._method = appearance or Appearance(), method
@@ -40,13 +43,9 @@ class GuidedRange:
         self._statuses: Sequence[Status] = ()
         self._pose = REST_POSE
         self._hidden = False
-        self._menu: Menu | None = None
-        self._choices: tuple[str, ...] = ()
-        self._ask("title", [text("range.intro"), text("range.comfort")], "start")
-
-    def _ask(self, title: str, lines: Sequence[str], *choices: str) -> None:
-        options = tuple(text(f"range.{choice}") for choice in choices)
-        self._menu, self._choices = Menu(Panel(text(f"range.{title}"), tuple(lines), options)), choices
+        self._dialogue = Dialogue(scan_s, self._halt)
+        intro = [text("range.intro"), text("range.comfort")]
+        self._dialogue.ask(text("range.title"), intro, {text("range.start"): self._carry_on})
 
     @property
     def _lost(self) -> bool:
@@ -60,8 +59,8 @@ class GuidedRange:
         for command in (*tick.commands, *[Command("quit")] * tick.ended):
             if not self.finished:
                 self._obey(command)
-        if self._menu:
-            self._menu.advance(step_s)
+        if self._dialogue.menu:
+            self._dialogue.menu.advance(step_s)
         elif not (self.finished or self._lost):
             return Effects(sounds=self._measure(tick, step_s))
         return Effects()
@@ -76,7 +75,7 @@ class GuidedRange:
         if self._elapsed_s >= GETTING_THERE_S + HOLDING_S:
             self._held.add(self._index)
             self._next_step()
-            return ["finish" if self._menu else "success"]
+            return ["finish" if self._dialogue.menu else "success"]
         return ["go"] if self._elapsed_s >= GETTING_THERE_S and not holding else []
 
     def _next_step(self) -> None:
@@ -84,7 +83,8 @@ class GuidedRange:
         if self._index + 1 < len(self._steps):
             self._index += 1
         else:
-            self._ask("done", self._summary(), "keep", "again")
+            choices = {text("range.keep"): self._keep, text("range.again"): self._again}
+            self._dialogue.ask(text("range.done"), self._summary(), choices)
 
     def _measured(self) -> RangeOfMotion:
         # A joint that was not asked to go both ways would look stiff.
@@ -102,44 +102,54 @@ class GuidedRange:
         return [*lines, error] if lines else [text("range.unseen")]
 
     def _obey(self, command: Command) -> None:
-        action = command.action
-        if action == "quit":
-            self._choose("keep")
-        elif action == "stop" or (not self._menu and action in ("pause", "switch")):
-            self._hidden, self._elapsed_s = action == "stop", 0.0
-            if "again" not in self._choices or not self._menu:
-                self._ask("stopped" if self._hidden else "paused", [], "carry_on", "keep", "leave")
-        elif self._menu:
-            carrying_on = action == "start" or (action == "pause" and "carry_on" in self._choices)
-            chosen = 0 if carrying_on else self._menu.press(command)
-            if chosen is not None:
-                self._choose(self._choices[chosen])
-        elif action == "skip":
+        if command.action == "quit":
+            self._keep()
+        elif command.action == "skip" and not self._dialogue.menu:
             self._next_step()
+        else:
+            self._dialogue.obey(command)
 
-    def _choose(self, choice: str) -> None:
-        self._menu, self._hidden = None, False
-        self.finished = choice in ("keep", "leave")
-        if choice == "again":
-            self._extremes, self._index, self._held = Extremes(), 0, set()
-        elif choice == "keep" and (measured := self._measured()).least_deg:
+    def _halt(self, stopped: bool) -> None:
+        self._hidden, self._elapsed_s = True, 0.0
+        if self._again not in self._dialogue.choices.values():
+            choices = {
+                text("range.carry_on"): self._carry_on,
+                text("range.keep"): self._keep,
+                text("range.leave"): self._leave,
+            }
+            self._dialogue.ask(text("range.stopped" if stopped else "range.paused"), [], choices, paused=True)
+
+    def _carry_on(self) -> None:
+        self._hidden = False
+
+    def _again(self) -> None:
+        self._extremes, self._index, self._held = Extremes(), 0, set()
+        self._carry_on()
+
+    def _keep(self) -> None:
+        if (measured := self._measured()).least_deg:
             self.result = measured
+        self._leave()
+
+    def _leave(self) -> None:
+        self.finished = True
+        self._dialogue.close()
 
     def unattended_choice(self) -> Command | None:
-        return Command("start") if self._menu and "carry_on" not in self._choices else None
+        return Command("start") if self._dialogue.menu and not self._dialogue.paused else None
 
     def scene(self) -> Scene:
         step = self._steps[self._index]
         # Only the joints being measured follow the hand, or the patient would twist away from the camera
         # to match the ghost.
         measuring = (Limb(np.where(step.joints, self._pose, step.pose)), Limb(step.pose, "ghost"))
-        limbs = () if self._hidden else (Limb(self._pose),) if self._menu else measuring
+        limbs = () if self._hidden else (Limb(self._pose),) if self._dialogue.menu else measuring
         return Scene(limbs, hud=self._hud(), appearance=self._appearance)
 
     def _hud(self) -> Hud:
         title, camera = text("range.title"), camera_view(self._statuses)
-        if self._menu:
-            return Hud(title=title, camera=camera, panel=self._menu.panel(), keys=self._menu.keys())
+        if menu := self._dialogue.menu:
+            return Hud(title=title, camera=camera, panel=menu.panel(), keys=menu.keys())
         name, held_s = self._steps[self._index].name, self._elapsed_s - GETTING_THERE_S
         return Hud(
             title=title,

@@ -5,7 +5,7 @@ from game.activity import Tick
 from game.range_of_motion.guided import GuidedRange
 from game.scene import Appearance
 from intent.hand.joints import JOINT_INDEX, JOINTS, REST_POSE
-from intent.messages import Command, Intent, Status
+from intent.messages import TOGGLE_PAUSE, Command, Intent, Status
 
 
 class Patient:
@@ -70,6 +70,35 @@ def test_stopping_hides_the_limb_and_leaving_saves_nothing(patient):
     assert patient.activity.scene().limbs == ()
     patient.press("choose", 2)
     assert (patient.activity.finished, patient.activity.result) == (True, None)
+
+
+def test_a_pause_hides_the_limb_and_outlasts_a_second_click(patient):
+    patient.follow(1)
+    patient.press("pause")
+    patient.press("pause")
+    patient.follow(20)
+    scene = patient.activity.scene()
+    assert (scene.limbs, scene.hud.panel.title) == ((), "Paused")
+    assert patient.activity.unattended_choice() is None
+    patient.press(TOGGLE_PAUSE.action, TOGGLE_PAUSE.value)
+    scene = patient.activity.scene()
+    assert (len(scene.limbs), scene.hud.counter) == (2, "1 of 12")
+
+
+def test_stopping_at_the_end_keeps_the_result_on_offer(patient):
+    patient.follow(65)
+    patient.press("stop")
+    assert patient.activity.scene().limbs == ()
+    patient.press("start")
+    assert patient.activity.result.greatest_deg["ring_pip"] == 60
+
+
+def test_the_switch_scans_at_the_patients_own_pace():
+    patient = Patient(GuidedRange(scan_s=3.0))
+    for action in ("start", "switch", "switch"):
+        patient.press(action)
+    patient.follow(4)
+    assert patient.activity.scene().hud.panel.marked == 1
 
 
 def test_the_direct_method_is_asked_only_for_fingers():
