@@ -55,6 +55,15 @@ class Kind(Generic[Item]):
     """Items are `Frame`s. Live, such an input is decoded in a thread of its own."""
 
 
+def check_method(model: Model, section: Section, asked: str | None) -> None:
+    """Raise `UserError` if another method is asked for than the one that the section was calibrated by."""
+    if asked and asked != section.method:
+        raise UserError(
+            f"{model.name} was calibrated by the method {section.method}. "
+            f"Leave out --method, or calibrate again with --method {asked}."
+        )
+
+
 def kind_named(name: str) -> Kind[Any]:
     if name not in NAMES:
         raise UserError(

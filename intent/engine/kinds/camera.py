@@ -4,8 +4,7 @@ from intent.camera.decoder import CameraDecoder
 from intent.camera.learner import CameraLearner
 from intent.camera.methods import method_named
 from intent.camera.personal import Correction
-from intent.engine.kinds import Kind, Options
-from intent.errors import UserError
+from intent.engine.kinds import Kind, Options, check_method
 from intent.hand.joints import other_side
 from intent.learning.model import Model, Section
 from intent.simulation.person import SimulatedPerson
@@ -27,13 +26,8 @@ def _decoder(_source: Source[Frame], model: Model, options: Options) -> CameraDe
     section = model.sections.get("camera")
     if section is None:
         return _measuring(method_named(options.method), options)
-    method = method_named(options.method or section.method)
-    if method != section.method:
-        raise UserError(
-            f"{model.name} was calibrated by the method {section.method}. "
-            f"Leave out --method, or calibrate again with --method {method}."
-        )
-    return _measuring(method, options, Correction.from_section(section))
+    check_method(model, section, method_named(options.method or section.method))
+    return _measuring(section.method, options, Correction.from_section(section))
 
 
 def _learner(_source: Source[Frame], options: Options, _earlier: Section | None) -> CameraLearner:

@@ -12,7 +12,7 @@ from intent.emg.form import Form
 from intent.emg.learner import EmgLearner
 from intent.emg.methods import PROPORTIONAL, method_named
 from intent.emg.spectrum import top_hz_at
-from intent.engine.kinds import Kind, Options
+from intent.engine.kinds import Kind, Options, check_method
 from intent.errors import UserError
 from intent.learning.model import Model, Section
 from intent.simulation.person import SimulatedPerson
@@ -52,11 +52,7 @@ def _check_fits(source: EmgSource, section: Section, model_name: str) -> None:
 
 def _decoder(source: EmgSource, model: Model, options: Options) -> Decoder[Samples]:
     section = model.sections["emg"]
-    if (method := method_named(options.method)) and method != section.method:
-        raise UserError(
-            f"{model.name} was calibrated for the {section.method} method. "
-            f"Leave --method out, or calibrate again with --method {method}."
-        )
+    check_method(model, section, method_named(options.method))
     _check_fits(source, section, model.name)
     return EmgDecoder(section, source.rate_hz)
 

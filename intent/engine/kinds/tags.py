@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from intent.calibration.cues import Cues
-from intent.engine.kinds import Kind, Options
+from intent.engine.kinds import Kind, Options, check_method
 from intent.errors import UserError
 from intent.learning.model import Model, Section
 from intent.simulation.person import SimulatedPerson
@@ -28,11 +28,7 @@ def _lens(options: Options) -> Lens | None:
 
 def _decoder(source: Source[Frame], model: Model, options: Options) -> TagDecoder:
     section = model.sections["tags"]
-    if options.method in METHODS and options.method != section.method:
-        raise UserError(
-            f"{model.name} was calibrated by the method {section.method}. "
-            f"Leave out --method, or calibrate again with --method {options.method}."
-        )
+    check_method(model, section, options.method if options.method in METHODS else None)
     return TagDecoder(section, source.name, source.live)
 
 
