@@ -1,6 +1,7 @@
 """Finds where hands may be in a picture, with MediaPipe's palm network (Zhang et al. 2020)."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from intent.arrays import Floats, Image
 from intent.camera.networks import PALM, load
-from intent.camera.regions import Region, as_skin, network_input, turn_toward
+from intent.camera.regions import Region, as_skin, lifted, network_input, turn_toward
 
 _SIDE_PX = 192
 _GRIDS = ((24, 2), (12, 6))
@@ -32,7 +33,7 @@ def _anchors() -> Floats:
 
 class View(NamedTuple):
     region: Region
-    for_gloves: bool = False
+    retouch: Callable[[Image], Image] | None = None
 
 
 class PalmFinder:
@@ -43,7 +44,7 @@ class PalmFinder:
     def find(self, image: Image, view: View) -> list[Region]:
         """Return a region around each hand that may be in the view, the likeliest first."""
         crop = view.region.cut(image, _SIDE_PX)
-        picture = network_input(as_skin(crop) if view.for_gloves else crop)
+        picture = network_input(view.retouch(crop) if view.retouch else crop)
         boxes, logits = self._network.run(None, {"picture": picture})
         likely = np.flatnonzero(logits.ravel() > _LEAST_LOGIT)
         scores = 1 / (1 + np.exp(-logits.ravel()[likely]))
@@ -73,7 +74,8 @@ def _around_hand(centre_px: Floats, palm_px: Floats, size_px: float) -> Region:
 def views_of(image: Image) -> list[View]:
     """Return the ways to look for a palm, the likeliest to succeed first.
 
-    The network misses a hand that fills its view, one that is tiny in it, and some that point sideways.
+    The network misses a hand that fills its view, one that is tiny in it, some that point sideways, and some
+    that are gloved or much darker than the room.
     """
     height, width = image.shape[:2]
     x, y, longest = width / 2, height / 2, max(width, height)
@@ -86,7 +88,9 @@ def views_of(image: Image) -> list[View]:
     return [
         View(Region(x, y, longest)),
         View(Region(x, y, 1.7 * longest)),
-        View(Region(x, y, longest), for_gloves=True),
+        View(Region(x, y, longest), as_skin),
+        View(Region(x, y, longest), lifted),
+        View(Region(x, y, 2.3 * longest), lifted),
         *(View(Region(x, y, 1.3 * longest, quarters * math.pi / 2)) for quarters in (1, -1, 2)),
         *(View(Region(*corner, close)) for corner in corners),
     ]

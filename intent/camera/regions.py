@@ -76,6 +76,13 @@ def as_skin(crop: Image) -> Image:
     return np.asarray(cv2.transform(crop, _TO_SKIN))
 
 
+def lifted(crop: Image) -> Image:
+    """Return the crop with its shadows raised, however bright the rest of it is."""
+    white = max(float(np.percentile(crop[::4, ::4], 99.5)), 255 / _MOST_GAIN)
+    curve = 255 * np.sqrt(np.minimum(np.arange(256) / white, 1))
+    return np.asarray(cv2.LUT(crop, curve.astype(np.uint8)))
+
+
 def network_input(crop: Image) -> NDArray[np.float32]:
     """Return a BGR crop as (1, 3, side, side) RGB from 0 to 1, brightened if it is dim."""
     planes = np.array([cv2.split(brightened(crop, brightness(crop)))[::-1]], np.float32)

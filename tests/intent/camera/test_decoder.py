@@ -12,7 +12,7 @@ from intent.hand.kinematics import FINGERTIPS, landmarks
 from intent.hand.movements import pose_of
 from scripts.camera import rooms
 from scripts.camera.scenes import HEIGHT_PX, WIDTH_PX, Hand, picture
-from scripts.camera.shots import Look, skin_colour
+from scripts.camera.shots import Look, random_look, skin_colour
 from tests.hand_camera import FIST, OPEN, POINT, curls_deg, decoder, film, photo, shape, watch
 
 
@@ -118,6 +118,15 @@ def test_every_skin_tone_is_read_in_a_bright_or_a_dim_room(camera, tone, light):
     assert (
         shape(photo(picture(Hand(POINT, look=coloured(skin_colour(tone))), light=light), camera)) == "point"
     )
+
+
+@pytest.mark.parametrize("seed", [28, 45, 53])
+def test_the_darkest_skin_is_found_close_up_in_a_dim_room(camera, seed):
+    """In these rooms the palm network finds nothing until the shadows are lifted."""
+    random = np.random.default_rng(seed)
+    hand = Hand(POINT, look=random_look(random, 1.0))
+    image = picture(hand, wall=rooms.room(random, WIDTH_PX, HEIGHT_PX), light=0.25)
+    assert shape(photo(image[:, 140:500].copy(), camera)) == "point"
 
 
 def test_a_very_dark_room_asks_for_light(camera):
