@@ -5,21 +5,35 @@ Multiple Sclerosis". `scripts/camera/train_direct.py` trains it on renders.
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from intent.arrays import Image
+from intent.arrays import Floats, Image
 from intent.camera.angles import FINGER_JOINTS, Measure
 from intent.camera.landmarks import Sighting
 from intent.camera.networks import load
-from intent.camera.regions import network_input
-from intent.camera.silhouette import SIDE_PX, outline, tight_region
-from intent.hand.joints import JOINTS, REST_POSE, within_limits
+from intent.camera.silhouette import SIZE_PX, WRIST_AND_FINGERS, tight_region, without_background
+from intent.hand.joints import JOINTS, REST_POSE, Side, within_limits
 
 _LEAST_FACING = 0.3
 """The cosine of the furthest that the palm may turn from the camera. The paper's camera faces the palm."""
 _GUESSED = 0.1
+_HIDDEN_ABOVE_DEG = 12
+"""A joint that the network expects to be this far off has a weight of one half."""
+_MISFRAMED = 0.15
+"""The landmarks pull an unusual finger toward a usual place. This far off, as a share of the crop, they may
+have cut it away."""
+
+
+class Look(NamedTuple):
+    angles_deg: Floats
+    """(4, 3)"""
+    doubts_deg: Floats
+    """(4, 3) how far off the network expects each to be."""
+    points_px: Floats
+    """(21, 2) the landmarks, with the wrist and fingers where the network saw them."""
+    misframed: bool
 
 
 def _facing(sighting: Sighting) -> float:
@@ -35,15 +49,27 @@ class DirectMeter:
         self._network = load(assets / "direct.onnx")
 
     def measure(self, image: Image, sighting: Sighting) -> Measure:
-        points_px = sighting.points_px
-        region = tight_region(points_px)
-        crop, mask = region.cut(image, SIDE_PX), outline(region, points_px)
-        if sighting.side == "left":
-            crop, mask = np.asarray(cv2.flip(crop, 1)), mask[:, ::-1]
+        look = self.look(image, sighting.points_px, sighting.side)
+        if look.misframed:
+            look = self.look(image, look.points_px, sighting.side)
         pose, seen = REST_POSE.copy(), np.zeros(len(JOINTS))
-        pose[FINGER_JOINTS.ravel()] = self._network.run(None, {"picture": network_input(crop) * (mask > 0)})[
-            0
-        ][0]
+        pose[FINGER_JOINTS] = look.angles_deg
         faces_camera = _facing(sighting) > _LEAST_FACING
-        seen[FINGER_JOINTS] = 1.0 if faces_camera else _GUESSED
+        seen[FINGER_JOINTS] = (
+            1 / (1 + (look.doubts_deg / _HIDDEN_ABOVE_DEG) ** 4) if faces_camera else _GUESSED
+        )
         return Measure(within_limits(pose), seen, "" if faces_camera else "face_palm")
+
+    def look(self, image: Image, points_px: Floats, side: Side) -> Look:
+        """Read the hand that lies about these (21, 2) landmarks."""
+        height, width = SIZE_PX
+        region = tight_region(points_px)
+        points = region.from_picture(points_px)
+        crop = without_background(region.cut(image, height), (points + 0.5) * height)
+        flip = 1 if side == "right" else -1
+        picture = crop[:, (height - width) // 2 : (height + width) // 2][:, ::flip, ::-1].transpose(2, 0, 1)
+        inputs = {"picture": np.ascontiguousarray(picture[None], np.float32)}
+        (angles,), (doubts,), (joints,) = self._network.run(None, inputs)
+        own = points.copy()
+        own[WRIST_AND_FINGERS] = joints * (flip, 1)
+        return Look(angles, doubts, region.to_picture(own), np.abs(own - points).max() > _MISFRAMED)

@@ -5,10 +5,13 @@ from intent.errors import UserError
 DEFAULT_METHOD = "landmarks"
 
 ERROR_DEG = {
-    DEFAULT_METHOD: {"fingers": 11, "thumb": 11, "wrist": 12, "forearm": 10},
-    "direct": {"fingers": 22},
+    DEFAULT_METHOD: {"fingers": 11, "thumb": 11, "wrist": 12, "forearm": 14},
+    "direct": {"fingers": 13},
 }
-"""Mean absolute errors, as in docs/camera.md: the fingers' on real photos, and the others' on renders."""
+"""Mean absolute errors, as in docs/camera.md: the fingers' on real photos, and the others' on renders.
+
+Only joints that are taken as seen count, since no others are reported.
+"""
 
 SEEN_ABOVE = 0.5
 """A joint with a lower weight is hidden, and its angle is inferred from the rest of the hand."""

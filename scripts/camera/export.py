@@ -6,9 +6,18 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import onnxruntime
 import torch
 
 from intent.output_files import replacing
+
+
+def _fold_constants(path: Path) -> None:
+    """The basic level writes only standard operators, so the file still runs on any computer."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(path)
+    onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
 
 
 def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor], path: Path) -> None:
@@ -16,6 +25,7 @@ def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor], path: Path
     with replacing(path) as scratch, warnings.catch_warnings(action="ignore"):
         on_cpu, examples = copy.deepcopy(network).cpu().eval(), tuple(each.cpu() for each in inputs.values())
         torch.onnx.export(on_cpu, examples, scratch, input_names=list(inputs), opset_version=17, dynamo=False)
+        _fold_constants(scratch)
         model = onnx.load(scratch)
         for weights in model.graph.initializer:
             if weights.data_type == onnx.TensorProto.FLOAT:

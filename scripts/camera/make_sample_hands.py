@@ -17,9 +17,8 @@ RENDER_PX = 320
 
 if __name__ == "__main__":
     random = np.random.default_rng(0)
-    renders = Studio(RENDER_PX, COUNT).draw(
-        [random_shot(random, random_pose(random, "everyday")) for _ in range(COUNT)]
-    )
+    studio = Studio(RENDER_PX)
+    renders = [studio.draw(random_shot(random, random_pose(random, "everyday"))) for _ in range(COUNT)]
     crops = [
         region_around(render.points_px).cut(render.over(rooms.room(random, RENDER_PX, RENDER_PX)), SIDE_PX)
         for render in renders

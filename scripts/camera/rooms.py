@@ -62,6 +62,24 @@ def with_noise(random: Random, image: Image, level: float) -> Image:
     return cv2.addWeighted(image, 1, noise, level / _NOISE_LEVEL, -128 * level / _NOISE_LEVEL)
 
 
+def exposed(random: Random, image: Image) -> Image:
+    """Return the picture as a sensor takes it: too dark or too bright, tinted and noisy."""
+    exposure = random.uniform(0.15, 0.6) if random.random() < 0.1 else random.uniform(0.75, 1.2)
+    levels = np.linspace(0, 1, 256)[:, None, None] ** random.uniform(0.75, 1.3)
+    curve = random.uniform(0, 15) * exposure + 255 * levels * exposure * random.normal(1, 0.04, 3)
+    return with_noise(random, cv2.LUT(image, curve.clip(0, 255).astype(np.uint8)), random.uniform(0, 4))
+
+
+def encoded(random: Random, image: Image) -> Image:
+    """Return the picture as a camera sends it: often compressed, and now and then grey."""
+    if random.random() < 0.04:
+        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    if random.random() < 0.5:
+        packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(50, 95))])[1]
+        image = cv2.imdecode(packed, cv2.IMREAD_COLOR)
+    return image
+
+
 def through_webcam(random: Random, image: Image) -> Image:
     """Return the picture blurred, badly exposed, noisy and compressed, each by chance."""
     height, width = image.shape[:2]
@@ -71,13 +89,5 @@ def through_webcam(random: Random, image: Image) -> Image:
         image = cv2.filter2D(image, -1, streak / streak.sum())
     shrink = random.uniform(0.3, 1) if random.random() < 0.4 else 1
     image = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
-    exposure = random.uniform(0.15, 0.6) if random.random() < 0.1 else random.uniform(0.75, 1.2)
-    levels = np.linspace(0, 1, 256)[:, None, None] ** random.uniform(0.75, 1.3)
-    curve = random.uniform(0, 15) * exposure + 255 * levels * exposure * random.normal(1, 0.04, 3)
-    image = with_noise(random, cv2.LUT(image, curve.clip(0, 255).astype(np.uint8)), random.uniform(0, 4))
-    if random.random() < 0.04:
-        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    if random.random() < 0.5:
-        packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(50, 95))])[1]
-        image = cv2.imdecode(packed, cv2.IMREAD_COLOR)
-    return cv2.resize(image, (width, height))
+    image = exposed(random, image)
+    return cv2.resize(encoded(random, image), (width, height))

@@ -41,9 +41,7 @@ def picture(*hands: Hand, wall: Image | None = None, light: float = 1.0, seed: i
         image[:, WIDTH_PX : 2 * WIDTH_PX] = wall
     for hand in hands:
         turn = turn_for(hand.pose, -hand.roll_deg, 5, 0)
-        (render,) = _studio().draw(
-            [Shot(hand.pose, turn, look=hand.look, width_m=0.34 / hand.size, aim_m=0.06)]
-        )
+        render = _studio().draw(Shot(hand.pose, turn, look=hand.look, width_m=0.34 / hand.size, aim_m=0.06))
         left = round((1 + hand.across) * WIDTH_PX - HEIGHT_PX / 2)
         patch = image[:, left : left + HEIGHT_PX][:, :: 1 if hand.side == "right" else -1]
         patch[:] = render.over(patch.copy())

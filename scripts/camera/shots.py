@@ -7,6 +7,7 @@ import numpy as np
 
 from intent.arrays import Floats
 from intent.camera.forearm import untwisted
+from intent.camera.regions import Region
 from intent.hand.joints import Pose
 from intent.hand.kinematics import bone_transforms
 from intent.hand.skeleton import BONE_INDEX, BONES, ZERO_POSE_HEADS_M
@@ -22,6 +23,7 @@ RAISED = untwisted(np.array([0.0, -1.0, 0.0]))
 _SKIN_SRGB = np.array([(246, 212, 196), (226, 178, 150), (190, 136, 100), (134, 88, 60), (66, 43, 33)]) / 255
 _REACH_M = np.array([bone.reach_m for bone in BONES])
 _ALONG = _REACH_M / np.maximum(np.linalg.norm(_REACH_M, axis=1, keepdims=True), 1e-9)
+_WHOLE = Region(0, 0, 1)
 _PALM_TO_CAMERA = np.array([[0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]])
 
 
@@ -66,6 +68,19 @@ class Shot:
     """How much the picture takes in at the hand."""
     aim_m: float = 0.08
     """How far along the hand from the wrist the camera points."""
+    window: Region = _WHOLE
+    """The part of the picture that is drawn, where the whole runs from -0.5 to 0.5."""
+
+    def lens(self) -> Floats:
+        """Return the (3, 3) matrix from a point to its depth times its place in the window, from -1 to 1."""
+        to_window = 2 * self.window.axes.T / self.window.size_px
+        lens = np.eye(3)
+        lens[:2] = np.column_stack([to_window * self.distance_m / self.width_m, -to_window @ self.window[:2]])
+        return lens
+
+    def seen_at(self, points_m: Floats) -> Floats:
+        """Return where (n, 3) points are in the window, from -0.5 to 0.5."""
+        return points_m @ self.lens()[:2].T / (2 * points_m[:, 2:])
 
     def bones(self) -> Floats:
         """Return (bones, 4, 4) matrices from each bone's frame to the camera's."""
@@ -90,6 +105,12 @@ def digit_ends(bones: Floats) -> Floats:
     starts = bones[FIRST_DIGIT_BONE:, :3, 3]
     reach = np.einsum("bij,bj->bi", bones[FIRST_DIGIT_BONE:, :3, :3], _REACH_M[FIRST_DIGIT_BONE:])
     return np.stack([starts, starts + reach], axis=1)
+
+
+def landmarks_m(bones: Floats) -> Floats:
+    """Return (21, 3): the wrist, then each digit's joints and tip."""
+    ends = digit_ends(bones).reshape(5, 3, 2, 3)
+    return np.vstack([bones[HAND, :3, 3], *np.concatenate([ends[:, :1, 0], ends[:, :, 1]], axis=1)])
 
 
 def _random_stretches(random: Random, spread: float) -> Floats:
@@ -161,3 +182,9 @@ def frontal_shot(random: Random, pose: Pose) -> Shot:
     """Return the paper's view: the palm's side of a still forearm, with phalanges up to 20% off in size."""
     turn = turn_for(pose, random.uniform(-15, 15), 0, random.normal(0, 10))
     return Shot(pose, turn, _random_stretches(random, 0.2), random_look(random), random.uniform(0.4, 0.6))
+
+
+def turned_shot(random: Random, pose: Pose) -> Shot:
+    """Return the palm's side as people show it, turned and tilted by chance."""
+    turn = turn_for(pose, random.normal(0, 28), random.normal(5, 12), random.normal(0, 10))
+    return Shot(pose, turn, _random_stretches(random, 0.12), random_look(random), 0.3 * 3 ** random.random())

@@ -88,7 +88,7 @@ def _example(random: Random, render: Render, reader: LandmarkReader) -> Examples
 
 @cache
 def _tools(networks: Path) -> tuple[Studio, LandmarkReader]:
-    return Studio(SIDE_PX, BATCH), LandmarkReader(networks)
+    return Studio(SIDE_PX), LandmarkReader(networks)
 
 
 def sighting_batch(networks: Path, random: Random) -> Examples:
@@ -96,5 +96,5 @@ def sighting_batch(networks: Path, random: Random) -> Examples:
     studio, reader = _tools(networks)
     families = random.choice(list(FAMILY_SHARES), BATCH, p=list(FAMILY_SHARES.values()))
     shots = [random_shot(random, random_pose(random, family)) for family in families]
-    examples = [_example(random, render, reader) for render in studio.draw(shots)]
+    examples = [_example(random, studio.draw(shot), reader) for shot in shots]
     return {name: np.array([example[name] for example in examples]) for name in examples[0]}

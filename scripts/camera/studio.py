@@ -1,7 +1,6 @@
 """Draws shots of the arm with no window, and says what is truly in each picture."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +10,13 @@ import numpy as np
 
 from intent.arrays import Floats, Image
 from intent.hand.skeleton import BONE_INDEX
-from scripts.camera.shots import HAND, Shot, digit_ends, skinning
+from scripts.camera.shots import Shot, digit_ends, landmarks_m, skinning
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 _COLUMNS = ("positions", "normals", "uvs", "weights", "bones")
+_TEXTURES = ("marks", "surfaces", "spots")
+_TEXEL_M = 0.00025
+"""About how much of the hand one texel of skin.png covers."""
 _UNCOVERED = np.round(255 - np.arange(256) % 5 * 255 / 4).astype(np.uint8)
 
 
@@ -22,9 +24,11 @@ _UNCOVERED = np.round(255 - np.arange(256) % 5 * 255 / 4).astype(np.uint8)
 class Render:
     shot: Shot
     arm: Image
-    """(side, side, 4) BGR on black, and the alpha that halve.frag describes."""
+    """(side, side, 4) BGR on black, and the alpha that shade.frag describes."""
+    points_m: Floats
+    """(21, 3) landmarks, in the camera's axes."""
     points_px: Floats
-    """(21, 2) landmarks."""
+    """(21, 2) the same in the picture."""
     forearm: Floats
     """(2, 3) where the forearm points and where its thumb side faces, in the camera's axes."""
 
@@ -39,66 +43,70 @@ class Render:
 
 
 class Studio:
-    """Draws `batch` pictures at a time, since each wait for a graphics card costs more than a picture."""
+    """Notes what lies at each sample, and then lights each pixel once."""
 
-    def __init__(self, side_px: int = 256, batch: int = 1) -> None:
+    def __init__(self, side_px: int = 256, fineness: int = 2) -> None:
+        """`fineness` is the samples along a pixel's side: 2 for smooth edges, or 1 for speed."""
         backend = {"backend": "egl"} if sys.platform == "linux" else {}
         self._context = context = moderngl.create_standalone_context(**backend)
         self._side_px = side_px
-        self._program = self._shader("arm")
         with np.load(ASSETS / "arm.npz") as arm:
             columns = [(context.buffer(arm[name].astype("f4")), name) for name in _COLUMNS]
             self._mesh = context.vertex_array(
-                self._program,
+                self._shader("arm"),
                 [(buffer, f"{arm[name].shape[1]}f", name) for buffer, name in columns],
                 context.buffer(arm["triangles"]),
                 index_element_size=2,
             )
-        marks = cv2.cvtColor(cv2.imread(str(ASSETS / "skin.png"), cv2.IMREAD_UNCHANGED), cv2.COLOR_BGRA2RGBA)
-        self._marks = context.texture(marks.shape[1::-1], 4, marks)
-        self._marks.build_mipmaps(max_level=3)
-        context.enable(moderngl.DEPTH_TEST)
-        fine_size = (2 * side_px, 2 * side_px * batch)
-        self._fine = context.framebuffer(context.texture(fine_size, 4), context.depth_renderbuffer(fine_size))
-        self._strip = context.framebuffer(context.renderbuffer((side_px, side_px * batch)))
-        self._halving = context.vertex_array(self._shader("halve"), [])
+        self._shading = context.vertex_array(self._shader("shade"), [])
+        skin = cv2.cvtColor(cv2.imread(str(ASSETS / "skin.png"), cv2.IMREAD_UNCHANGED), cv2.COLOR_BGRA2RGBA)
+        marks = context.texture(skin.shape[1::-1], 4, skin)
+        marks.build_mipmaps(max_level=3)
+        fine_size = (fineness * side_px, fineness * side_px)
+        samples = [context.texture(fine_size, 4, dtype="f4") for _ in range(2)]
+        self._fine = context.framebuffer(samples, context.depth_renderbuffer(fine_size))
+        self._picture = context.framebuffer(context.renderbuffer((side_px, side_px)))
+        for unit, (name, texture) in enumerate(zip(_TEXTURES, (marks, *samples), strict=True)):
+            texture.use(unit)
+            self._shading.program[name] = unit
+        self._shading.program["fineness"] = fineness
+        context.front_face = "cw"
 
     def _shader(self, name: str) -> moderngl.Program:
         files = (Path(__file__).with_name(f"{name}.{stage}") for stage in ("vert", "frag"))
         return self._context.program(*(file.read_text(encoding="utf-8") for file in files))
 
-    def draw(self, shots: Sequence[Shot]) -> list[Render]:
-        side_px = self._side_px
-        arms = np.empty((len(shots), side_px, side_px, 4), np.uint8)
-        bones = [shot.bones() for shot in shots]
-        with self._context:
-            self._fine.use()
-            self._fine.clear()
-            self._marks.use()
-            for row, shot in enumerate(shots):
-                self._fine.viewport = (0, 2 * side_px * row, 2 * side_px, 2 * side_px)
-                self._draw(shot, bones[row])
-            self._strip.use()
-            self._fine.color_attachments[0].use()
-            self._halving.render(vertices=3)
-            self._strip.read_into(arms, (0, 0, side_px, len(shots) * side_px), components=4)
-        return [self._render(*each) for each in zip(shots, bones, arms, strict=True)]
-
-    def _draw(self, shot: Shot, bones: Floats) -> None:
+    def draw(self, shot: Shot) -> Render:
+        bones, lens = shot.bones(), shot.lens()
+        half_pixel_m = shot.width_m * shot.window.size_px / (2 * self._side_px)
         settings = vars(shot.look) | {
             "skinning": skinning(bones).swapaxes(1, 2),
             "digit_ends": digit_ends(bones),
-            "focal": 2 * shot.distance_m / shot.width_m,
+            "lens": lens.T,
+            "rays": np.linalg.inv(lens).T,
+            "mark_level": np.log2(half_pixel_m / _TEXEL_M),
         }
-        for name, value in settings.items():
-            self._program[name].write(np.asarray(value, "f4").tobytes())
-        self._mesh.render()
-
-    def _render(self, shot: Shot, bones: Floats, arm: Image) -> Render:
-        ends = digit_ends(bones).reshape(5, 3, 2, 3)
-        digits = np.concatenate([ends[:, :1, 0], ends[:, :, 1]], axis=1).reshape(20, 3)
-        points = np.vstack([bones[HAND, :3, 3], digits])
-        points_px = self._side_px * (0.5 + points[:, :2] / points[:, 2:] * shot.distance_m / shot.width_m)
+        arm = np.empty((self._side_px, self._side_px, 4), np.uint8)
+        with self._context:
+            self._pass(self._mesh, self._fine, settings, moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+            self._pass(self._shading, self._picture, settings, moderngl.NOTHING, vertices=3)
+            self._picture.read_into(arm, components=4)
         _, thumb_side, elbowward = bones[BONE_INDEX["forearm_end"], :3, :3].T
         forearm = np.array([-elbowward / np.linalg.norm(elbowward), thumb_side / np.linalg.norm(thumb_side)])
-        return Render(shot, arm, points_px, forearm)
+        points_m = landmarks_m(bones)
+        return Render(shot, arm, points_m, self._side_px * (0.5 + shot.seen_at(points_m)), forearm)
+
+    def _pass(
+        self,
+        shapes: moderngl.VertexArray,
+        target: moderngl.Framebuffer,
+        settings: dict,
+        tests: int,
+        vertices: int = -1,
+    ) -> None:
+        for name in settings.keys() & set(shapes.program):
+            shapes.program[name].write(np.asarray(settings[name], "f4").tobytes())
+        self._context.enable_only(tests)
+        target.use()
+        target.clear()
+        shapes.render(vertices=vertices)
