@@ -29,8 +29,7 @@ FINGERS = FINGER_JOINTS.ravel()
 
 
 class Trial:
-    def __init__(self, count: int) -> None:
-        self.count = count
+    def __init__(self) -> None:
         self.studio, self.search = Studio(SIDE_PX), HandSearch(networks_folder(), shipped("assets"))
         self.meters = {"landmarks": AngleMeter(shipped("assets")), "direct": DirectMeter(shipped("assets"))}
 
@@ -85,7 +84,7 @@ def papers_test(trial: Trial, count: int) -> None:
 
 def main(count: int) -> None:
     cv2.setNumThreads(1)
-    trial = Trial(count)
+    trial = Trial()
     papers_test(trial, 20 * count)
     print(f"\n{'Finger angles':36}{'found':>6}{'landmarks':>11}{'direct':>11}  on joints it takes as seen")
     for family in ("paper", "everyday", "stiff", "unusual"):

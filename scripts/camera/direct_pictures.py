@@ -11,7 +11,7 @@ from intent.camera.angles import FINGER_JOINTS
 from intent.camera.silhouette import tight_region, without_background
 from scripts.camera import rooms
 from scripts.camera.poses import random_pose
-from scripts.camera.shards import Examples
+from scripts.camera.shards import Examples, stacked
 from scripts.camera.shots import HAND, Shot, frontal_shot, landmarks_m, turn_for, turned_shot
 from scripts.camera.sightings import jittered
 from scripts.camera.studio import Render, Studio
@@ -81,7 +81,7 @@ class Lessons:
         varied = count * min(max(stage, 0), _MIXING_STAGES) // _MIXING_STAGES
         examples = [self._varied(done > MIXED_UNTIL, row % _LOOKS_PER_RENDER == 0) for row in range(varied)]
         examples += [self._plain(done < MARKED_UNTIL) for _ in range(count - varied)]
-        return {name: np.array([example[name] for example in examples]) for name in examples[0]}
+        return stacked(examples)
 
     def _estimated(self, points: Floats, size: float) -> Floats:
         """In use, the crop and the outline come from estimated landmarks, so true ones must give no hint."""

@@ -20,6 +20,11 @@ _BATCHES_PER_SHARD = 10
 SHARD = BATCH * _BATCHES_PER_SHARD
 
 
+def stacked(examples: list[Examples]) -> Examples:
+    """Return single examples as one batch."""
+    return {name: np.array([example[name] for example in examples]) for name in examples[0]}
+
+
 def _shard(make: Maker, path: Path) -> Path:
     if not path.exists():
         cv2.setNumThreads(1)

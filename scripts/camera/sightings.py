@@ -13,7 +13,7 @@ from intent.camera.regions import Region, network_input
 from intent.hand.skeleton import BONE_INDEX, BONES, FINGER_RADIUS_M
 from scripts.camera import rooms
 from scripts.camera.poses import random_pose
-from scripts.camera.shards import BATCH, Examples
+from scripts.camera.shards import BATCH, Examples, stacked
 from scripts.camera.shots import FIRST_DIGIT_BONE, random_shot
 from scripts.camera.studio import Render, Studio
 
@@ -96,5 +96,4 @@ def sighting_batch(networks: Path, random: Random) -> Examples:
     studio, reader = _tools(networks)
     families = random.choice(list(FAMILY_SHARES), BATCH, p=list(FAMILY_SHARES.values()))
     shots = [random_shot(random, random_pose(random, family)) for family in families]
-    examples = [_example(random, studio.draw(shot), reader) for shot in shots]
-    return {name: np.array([example[name] for example in examples]) for name in examples[0]}
+    return stacked([_example(random, studio.draw(shot), reader) for shot in shots])

@@ -47,15 +47,11 @@ class _Shipped(nn.Module):
         return reading.angles, reading.errors, torch.cat([wrist, joints], 1)
 
 
-def ship(network: Direct, path: Path) -> None:
-    export(_Shipped(network), {"picture": torch.zeros(1, 3, *SIZE_PX)}, path)
-
-
 def _save(network: Direct, done: float, folder: Path) -> None:
     weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
     with replacing(folder / "direct.npz") as scratch:
         np.savez(scratch, done=done, **weights)
-    ship(network, folder / "direct.onnx")
+    export(_Shipped(network), {"picture": torch.zeros(1, 3, *SIZE_PX)}, folder / "direct.onnx")
 
 
 def _resume(network: Direct, path: Path) -> float:
