@@ -127,6 +127,17 @@ def test_a_stop_fires_once_even_if_its_own_packet_was_lost(probe):
     assert [each["state"]["Visible"] for each in shown] == [True, False, False]
 
 
+def test_the_time_stays_that_of_the_pose_when_the_next_pose_is_lost(probe):
+    protocol = IntentProtocol("right")
+    frame(protocol, "rest")
+    shown = protocol.frame(intent_at(0.1, movement="open"), True)[0]
+    _lost, *singles = protocol.frame(intent_at(0.2, movement="close"), True)
+    later = protocol.frame(intent_at(0.3, movement="pinch"), True)[0]
+    states = [each["state"] for each in feed(probe, shown, *singles, later)]
+    assert singles
+    assert {(state["Movement"], state["TimeMs"]) for state in states} == {("open", 100), ("pinch", 300)}
+
+
 def test_a_packet_with_one_bad_value_or_another_version_changes_nothing(probe):
     def packet(version, number, *angles):
         header = message("/intent/header", version, 7, number, 0)

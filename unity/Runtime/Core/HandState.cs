@@ -28,7 +28,7 @@ namespace Mirrorhand
         public Vector3 Position;
         public Quaternion Orientation = Quaternion.Identity;
 
-        /// <summary>Milliseconds since the stream's first frame, on the sender's clock.</summary>
+        /// <summary>Milliseconds from the stream's first frame to these angles, on the sender's clock.</summary>
         public int TimeMs;
 
         public float this[HandJoint joint] => Angles[(int)joint];

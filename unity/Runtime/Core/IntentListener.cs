@@ -14,6 +14,8 @@ namespace Mirrorhand
     public sealed class IntentListener : IDisposable
     {
         const int WaitMicroseconds = 50_000;
+        // A garbage collection halts this thread too, and the system's own buffer may hold only 64 kB.
+        const int WaitingBytes = 1 << 20;
 
         readonly IntentStream stream = new IntentStream();
         readonly byte[] buffer = new byte[ushort.MaxValue];
@@ -29,6 +31,7 @@ namespace Mirrorhand
             {
                 socket.Bind(new IPEndPoint(fromNetwork ? IPAddress.Any : IPAddress.Loopback, port));
                 socket.Blocking = false;
+                socket.ReceiveBufferSize = WaitingBytes;
             }
             catch
             {

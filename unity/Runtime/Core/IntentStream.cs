@@ -33,11 +33,10 @@ namespace Mirrorhand
             var reader = new OscReader(packet);
             if (!reader.NextMessage() || !reader.AddressIs("/intent/header") || reader.ReadInt() != Protocol.Version)
                 return Refuse(ref Counts.Malformed);
-            int from = reader.ReadChoice(int.MaxValue), number = reader.ReadInt();
+            int from = reader.ReadChoice(int.MaxValue), number = reader.ReadInt(), timeMs = reader.ReadInt();
             State.CopyTo(incoming);
-            incoming.TimeMs = reader.ReadInt();
             incomingEvent = null;
-            while (reader.NextMessage()) Read(ref reader);
+            while (reader.NextMessage()) Read(ref reader, timeMs);
             if (reader.Failed) return Refuse(ref Counts.Malformed);
             if (!IsNewest(from, number, nowSeconds)) return Refuse(ref Counts.Stale);
 
@@ -62,11 +61,13 @@ namespace Mirrorhand
             return true;
         }
 
-        void Read(ref OscReader reader)
+        void Read(ref OscReader reader, int timeMs)
         {
             if (reader.AddressIs("/intent/pose"))
             {
                 reader.ReadFloats(incoming.Angles);
+                // Other packets carry the newest frame's time too, even when that frame was lost.
+                incoming.TimeMs = timeMs;
                 incoming.HasPlacement = false;
             }
             else if (reader.AddressIs("/intent/weights")) reader.ReadFloats(incoming.Weights);
