@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from game.view_names import ViewName
 from intent.errors import UserError
 from intent.output_files import check_writable
 
@@ -21,7 +22,8 @@ ModelsOption = Annotated[list[Path] | None, Option("--model", metavar="MODEL", h
 OutputOption = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
 CuesOption = Annotated[Path | None, Option("--cues", metavar="CSV", help="What was asked, over time.")]
 MethodOption = Annotated[
-    str | None, Option("--method", metavar="NAME", help="Another method than the default.")
+    str | None,
+    Option("--method", metavar="NAME", help="Another method than the default, for one of the inputs."),
 ]
 RateOption = Annotated[float | None, Option("--rate", metavar="HZ", help="Where the file cannot say.")]
 ChannelsOption = Annotated[

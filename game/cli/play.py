@@ -1,17 +1,18 @@
 """`mirrorhand play`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from game.cli import options as shared
+from game.view_names import ViewName
 
 if TYPE_CHECKING:
     from game.exercises.results import LevelResult
 
 ViewOption = Annotated[
-    Literal["screen", "ar", "vr"] | None,
+    ViewName | None,
     Option("--view", help="Where the limb is seen. By default, the screen, or what a programme says."),
 ]
 

@@ -11,8 +11,9 @@ from game.exercises.level import Level, exercise_named
 from game.exercises.results import LevelResult
 from game.exercises.run import LevelRun
 from game.play.loop import Attendant
-from game.play.stage import ViewName, open_stage
+from game.play.stage import open_stage
 from game.scene import Appearance
+from game.view_names import ViewName
 from intent.calibration.cues import Labels
 from intent.engine.link import Setup
 from intent.engine.offline import cues_of, is_recording

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from game.activity import Activity
 from game.play.loop import FRAME_S, Attendant, Unattended, run_hurried, run_in_real_time
 from game.play.photographer import Photographer
 from game.scene import Hud, Panel, Scene
+from game.view_names import ViewName
 from game.words import text
 from intent.engine.engine import Engine
 from intent.engine.inputs import kind_and_place
@@ -20,8 +21,6 @@ from intent.engine.process import EngineProcess
 
 if TYPE_CHECKING:
     from game.render.view import View
-
-ViewName = Literal["screen", "ar", "vr"]
 
 _NOTICE_EVERY_S = 0.25
 _HEADSET_FRAME_S = 1 / 144

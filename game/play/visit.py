@@ -8,7 +8,6 @@ from typing import Literal
 
 from game.activity import Activity, Effects, Tick
 from game.play.loop import Attendant
-from game.play.stage import ViewName
 from game.records.database import new_id
 from game.records.json_columns import now
 from game.records.patients import Patient
@@ -18,6 +17,7 @@ from game.records.store import Store
 from game.scene import Hud, Scene
 from game.scoring.repetition import References, prepare_references
 from game.session.programme import Programme
+from game.view_names import ViewName
 from game.words import text
 from intent.engine.link import Setup
 from intent.errors import UserError

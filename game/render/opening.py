@@ -3,16 +3,16 @@
 import os
 import sys
 from importlib.util import find_spec
-from typing import Literal
 
 from game.render.canvas import Canvas
 from game.render.headless import HeadlessView
 from game.render.screen import WindowView, has_display
 from game.render.view import View
+from game.view_names import ViewName
 from intent.errors import UserError
 
 
-def open_view(name: Literal["screen", "ar", "vr"], headless: bool) -> View:
+def open_view(name: ViewName, headless: bool) -> View:
     """With no window there is no headset either, so headless VR is drawn as on a screen."""
     canvas_type = Canvas
     if name == "ar":

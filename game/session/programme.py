@@ -20,6 +20,7 @@ from game.exercises.phantom import Phantom
 from game.exercises.results import LevelResult
 from game.exercises.settings_files import Settings, as_key, checked, read_toml
 from game.scene import Appearance
+from game.view_names import ViewName
 from game.words import ENGLISH, languages
 from intent.errors import UserError
 from intent.hand.joints import Side
@@ -103,7 +104,7 @@ class Programme(Settings):
     inputs: tuple[Annotated[str, Field(min_length=1, max_length=500)], ...] = Field(
         (), title="Inputs", description="Such as emg:lsl or tags:0. Stage 0 needs none.", max_length=4
     )
-    view: Annotated[Literal["screen", "ar", "vr"], BeforeValidator(as_key)] = Field(
+    view: Annotated[ViewName, BeforeValidator(as_key)] = Field(
         "screen", title="View", description="On the screen, over the camera's picture, or in a headset."
     )
     levels: tuple[Prescribed, ...] = Field(
