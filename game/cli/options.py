@@ -44,7 +44,7 @@ ControlFromOption = Annotated[
 MapOption = Annotated[
     list[str] | None, Option("--map", metavar="LABEL=MOVEMENT", help="Let a label drive this movement.")
 ]
-ViewOption = Annotated[Literal["screen", "ar", "vr"], Option("--view", help="Where the limb is seen.")]
+ViewOption = Annotated[ViewName, Option("--view", help="Where the limb is seen.")]
 PictureOption = Annotated[
     str | None,
     Option("--picture", metavar="CAMERA", help="The camera number or video behind the limb in AR."),

@@ -15,7 +15,7 @@ from intent.emg.strength import learn_strength
 from intent.emg.windows import Windows
 from intent.errors import UserError
 
-PATTERN, SYNERGY, DIRECT, PROPORTIONAL = "pattern", "synergy", "direct", "proportional"
+PATTERN, SYNERGY, DIRECT, PROPORTIONAL = METHODS = ("pattern", "synergy", "direct", "proportional")
 
 
 class Reader(Protocol):
@@ -26,7 +26,7 @@ class Reader(Protocol):
 def method_named(name: str | None) -> str | None:
     """Check what the user typed. None leaves the choice to the calibration."""
     method = (name or "default").strip().casefold()
-    if method not in ("default", PATTERN, SYNERGY, DIRECT, PROPORTIONAL):
+    if method not in ("default", *METHODS):
         raise UserError(
             f"EMG has no method called '{name}'. Use {PATTERN}, {SYNERGY} or {DIRECT}, or leave --method out."
         )

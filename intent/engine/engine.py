@@ -12,6 +12,7 @@ from intent.engine.estimates import Interpreter
 from intent.engine.fusion import Fusion
 from intent.engine.inputs import SILENT_S, Input, VideoInput, kind_and_place, open_input
 from intent.engine.link import Setup
+from intent.engine.method_choice import options_for
 from intent.engine.training import Training
 from intent.errors import UserError
 from intent.hand.movements import parts_of
@@ -49,7 +50,7 @@ class Engine:
                 stack.callback(self._listener.close)
             self.inputs: list[Input] = []
             for text in setup.inputs:
-                self.inputs.append(open_input(text, setup.options, self.person))
+                self.inputs.append(open_input(text, options_for([text], setup), self.person))
                 stack.callback(self.inputs[-1].close)
             if setup.picture and not any(source.kind.video for source in self.inputs):
                 from intent.sources.video import open_video
@@ -185,7 +186,7 @@ class Engine:
             self._sender.publish(event)
 
     def begin_calibration(self, manner: Manner) -> None:
-        self._training = Training(self.inputs, self.model, self._setup.options, manner)
+        self._training = Training(self.inputs, self.model, manner)
         self.person.see(None)
 
     def learn(self, cues: Cues | None) -> Model:

@@ -43,7 +43,7 @@ class Input:
         self.decoder: Decoder[Any] | None = None
         self.learner: Learner[Any] | None = None
         self.frame: Frame | None = None
-        self._options = options
+        self.options = options
         self._heard_s = -math.inf
         self._status = Status(self.kind_name, "lost")
 
@@ -61,7 +61,7 @@ class Input:
                 "Make one with `mirrorhand calibrate`, and name it with --model."
             )
         try:
-            self.decoder = self.kind.decoder(self.source, model, self._options)
+            self.decoder = self.kind.decoder(self.source, model, self.options)
         except DAMAGE as error:
             if calibrated:
                 raise damaged(model.name) from error

@@ -18,6 +18,7 @@ from intent.engine.engine import Engine
 from intent.engine.inputs import Input, kind_and_place, open_input
 from intent.engine.kinds import Options
 from intent.engine.link import Setup
+from intent.engine.method_choice import options_for
 from intent.engine.training import Training
 from intent.errors import UserError
 from intent.learning.model import Model
@@ -96,7 +97,7 @@ def calibrate_recordings(
         if cues is None and all(source.kind.needs_model for source in engine.inputs):
             raise _unlabelled(engine.inputs[0])
         manner: Manner = "taught" if cues is None else "refresh" if refresh else "full"
-        training = Training(engine.inputs, setup.model, setup.options, manner)
+        training = Training(engine.inputs, setup.model, manner)
         if in_turn:
             return training.learn(_feed_in_turn(engine.inputs[0], setup, progress))
         for source in engine.inputs:
@@ -185,5 +186,6 @@ def with_simulation_calibrated(
     )
     if not lacking:
         return setup
-    model = calibrate_simulated(dataclasses.replace(setup, inputs=lacking), movements, progress)
+    simulated = dataclasses.replace(setup, inputs=lacking, options=options_for(lacking, setup))
+    model = calibrate_simulated(simulated, movements, progress)
     return dataclasses.replace(setup, model=model)

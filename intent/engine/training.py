@@ -7,14 +7,13 @@ from intent.calibration.cues import Cues
 from intent.calibration.trainer import Manner
 from intent.decoding import Reading
 from intent.engine.inputs import Input
-from intent.engine.kinds import Options
 from intent.engine.teaching import cues_from
 from intent.errors import UserError
 from intent.learning.model import Model
 
 
 class Training:
-    def __init__(self, inputs: Sequence[Input], model: Model, options: Options, manner: Manner) -> None:
+    def __init__(self, inputs: Sequence[Input], model: Model, manner: Manner) -> None:
         self.model = model
         """The last model learnt, or else the one from before."""
         self._earlier = model
@@ -33,7 +32,7 @@ class Training:
                 raise UserError(
                     f"There is no {pupil.kind_name} calibration to refresh. Calibrate in full first."
                 )
-            pupil.learner = learner(pupil.source, options, earlier)
+            pupil.learner = learner(pupil.source, pupil.options, earlier)
 
     def hear(self, source: Input, readings: Sequence[Reading]) -> None:
         if source is self._teacher:

@@ -48,6 +48,8 @@ class Kind(Generic[Item]):
     """Given the opened source. With an earlier section, it does a short refresh of that."""
     evaluate: Callable[[Sequence[str], Cues | None, Options, Path | None], Mapping[str, Any]] | None = None
     """Cross-validates recordings, draws plots in the folder, and returns JSON-ready figures."""
+    methods: tuple[str, ...] = ()
+    """The names that `--method` may give."""
     needs_model: bool = False
     one_at_a_time: Callable[[Section], bool] = lambda _section: False
     """The decoder picks one label, so it makes only the combined movements that it was calibrated on."""

@@ -2,7 +2,7 @@
 
 from intent.camera.decoder import CameraDecoder
 from intent.camera.learner import CameraLearner
-from intent.camera.methods import method_named
+from intent.camera.methods import ERROR_DEG, method_named
 from intent.camera.personal import Correction
 from intent.engine.kinds import Kind, Options, check_method
 from intent.hand.joints import other_side
@@ -35,4 +35,4 @@ def _learner(_source: Source[Frame], options: Options, _earlier: Section | None)
     return CameraLearner(_measuring(method, options), method, other_side(options.side))
 
 
-KIND = Kind(_open, _decoder, _learner, video=True)
+KIND = Kind(_open, _decoder, _learner, methods=tuple(ERROR_DEG), video=True)

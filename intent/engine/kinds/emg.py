@@ -10,7 +10,7 @@ from intent.decoding import Decoder, Learner
 from intent.emg.decoder import EmgDecoder
 from intent.emg.form import Form
 from intent.emg.learner import EmgLearner
-from intent.emg.methods import PROPORTIONAL, method_named
+from intent.emg.methods import METHODS, PROPORTIONAL, method_named
 from intent.emg.spectrum import top_hz_at
 from intent.engine.kinds import Kind, Options, check_method
 from intent.errors import UserError
@@ -79,6 +79,7 @@ KIND = Kind(
     decoder=_decoder,
     learner=_learner,
     evaluate=_evaluate,
+    methods=METHODS,
     needs_model=True,
     one_at_a_time=lambda section: section.method != PROPORTIONAL,
 )

@@ -28,7 +28,7 @@ def _lens(options: Options) -> Lens | None:
 
 def _decoder(source: Source[Frame], model: Model, options: Options) -> TagDecoder:
     section = model.sections["tags"]
-    check_method(model, section, options.method if options.method in METHODS else None)
+    check_method(model, section, method_named(options.method or section.method))
     return TagDecoder(section, source.name, source.live)
 
 
@@ -54,4 +54,4 @@ def _evaluate(
     return figures
 
 
-KIND = Kind(_open, _decoder, _learner, _evaluate, needs_model=True, video=True)
+KIND = Kind(_open, _decoder, _learner, _evaluate, METHODS, needs_model=True, video=True)

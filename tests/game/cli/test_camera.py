@@ -103,3 +103,10 @@ def test_range_of_motion_needs_a_camera_and_a_hand(mirrorhand, tmp_path):
     assert "No hand was seen" in mirrorhand("range", "camera:wall.png", fails=True).stderr
     assert "measured by a camera" in mirrorhand("range", "sim", fails=True).stderr
     assert not list(tmp_path.glob("range-*"))
+
+
+def test_the_cameras_method_can_be_chosen_beside_emg(mirrorhand, tmp_path):
+    save_video(tmp_path / "clip.avi", film((picture(Hand(OPEN)), 1)))
+    play = ("play", "open-close", "--input", "sim", "--input", "camera:clip.avi", "--headless", "--json")
+    assert "camera:direct or emg:direct" in mirrorhand(*play, "--method", "direct", fails=True).stderr
+    assert json.loads(mirrorhand(*play, "--method", "camera:direct").stdout)["completed"] >= 2
