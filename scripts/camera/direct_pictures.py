@@ -25,7 +25,7 @@ _FAMILY_SHARES = {"paper": 0.76, "everyday": 0.17, "opposed": 0.03, "stiff": 0.0
 """Independent joints almost never make a flat hand or a fist, and people do."""
 _LOOKS_PER_RENDER = 2
 _FEWEST_KEPT, _MOST_KEPT = 2000, 16_000
-_COVERED_SHARE, _WEATHERED_SHARE, _POOR_CAMERA_SHARE = 0.03, 0.2, 0.12
+_COVERED_SHARE, _WEATHERED_SHARE, _POOR_CAMERA_SHARE = 0.03, 0.2, 0.2
 _MOST_SHIFT_PX = 4
 _TIGHTER = 0.97
 """Noise on the landmarks widens the box around them."""
@@ -120,7 +120,8 @@ class Lessons:
         if random.random() < _POOR_CAMERA_SHARE:
             image = rooms.through_webcam(random, image)
         else:
-            image = rooms.encoded(random, rooms.exposed(random, image))
+            # A hand is usually larger in the picture than in its crop, which evens out noise and blocks.
+            image = rooms.encoded(random, rooms.exposed(random, image, most_noise=2.5), least_quality=78)
         if cut_out:
             image = without_background(image, self._estimated(render.points_px, self._side_px))
         return self._example(render, image, parts)

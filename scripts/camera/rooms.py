@@ -62,20 +62,22 @@ def with_noise(random: Random, image: Image, level: float) -> Image:
     return cv2.addWeighted(image, 1, noise, level / _NOISE_LEVEL, -128 * level / _NOISE_LEVEL)
 
 
-def exposed(random: Random, image: Image) -> Image:
+def exposed(random: Random, image: Image, most_noise: float = 4) -> Image:
     """Return the picture as a sensor takes it: too dark or too bright, tinted and noisy."""
     exposure = random.uniform(0.15, 0.6) if random.random() < 0.1 else random.uniform(0.75, 1.2)
     levels = np.linspace(0, 1, 256)[:, None, None] ** random.uniform(0.75, 1.3)
     curve = random.uniform(0, 15) * exposure + 255 * levels * exposure * random.normal(1, 0.04, 3)
-    return with_noise(random, cv2.LUT(image, curve.clip(0, 255).astype(np.uint8)), random.uniform(0, 4))
+    image = cv2.LUT(image, curve.clip(0, 255).astype(np.uint8))
+    return with_noise(random, image, random.uniform(0, most_noise))
 
 
-def encoded(random: Random, image: Image) -> Image:
+def encoded(random: Random, image: Image, least_quality: int = 50) -> Image:
     """Return the picture as a camera sends it: often compressed, and now and then grey."""
     if random.random() < 0.04:
         image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     if random.random() < 0.5:
-        packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(50, 95))])[1]
+        quality = int(random.integers(least_quality, 95))
+        packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
         image = cv2.imdecode(packed, cv2.IMREAD_COLOR)
     return image
 
