@@ -31,6 +31,8 @@ class Look(NamedTuple):
     """(4, 3)"""
     doubts_deg: Floats
     """(4, 3) how far off the network expects each to be."""
+    covered: Floats
+    """(4, 3) the chance that something other than the hand shows where the bone beyond each joint lies."""
     points_px: Floats
     """(21, 2) the landmarks, with the wrist and fingers where the network saw them."""
     misframed: bool
@@ -40,6 +42,13 @@ def _facing(sighting: Sighting) -> float:
     wrist, index, little = sighting.screen[[0, 5, 17]]
     out_of_palm = np.cross(index - wrist, little - wrist) * (1 if sighting.side == "right" else -1)
     return float(-out_of_palm[2] / max(np.linalg.norm(out_of_palm), 1e-9))
+
+
+def _weights(look: Look) -> Floats:
+    """A joint is seen if the network is sure of it, and the bones on both its sides show."""
+    covered = look.covered.copy()
+    covered[:, 1:] = np.maximum(look.covered[:, 1:], look.covered[:, :-1])
+    return (1 - covered) / (1 + (look.doubts_deg / _HIDDEN_ABOVE_DEG) ** 4)
 
 
 class DirectMeter:
@@ -55,9 +64,7 @@ class DirectMeter:
         pose, seen = REST_POSE.copy(), np.zeros(len(JOINTS))
         pose[FINGER_JOINTS] = look.angles_deg
         faces_camera = _facing(sighting) > _LEAST_FACING
-        seen[FINGER_JOINTS] = (
-            1 / (1 + (look.doubts_deg / _HIDDEN_ABOVE_DEG) ** 4) if faces_camera else _GUESSED
-        )
+        seen[FINGER_JOINTS] = _weights(look) if faces_camera else _GUESSED
         return Measure(within_limits(pose), seen, "" if faces_camera else "face_palm")
 
     def look(self, image: Image, points_px: Floats, side: Side) -> Look:
@@ -69,7 +76,7 @@ class DirectMeter:
         flip = 1 if side == "right" else -1
         picture = crop[:, (height - width) // 2 : (height + width) // 2][:, ::flip, ::-1].transpose(2, 0, 1)
         inputs = {"picture": np.ascontiguousarray(picture[None], np.float32)}
-        (angles,), (doubts,), (joints,) = self._network.run(None, inputs)
+        (angles,), (doubts,), (joints,), (covered,) = self._network.run(None, inputs)
         own = points.copy()
         own[WRIST_AND_FINGERS] = joints * (flip, 1)
-        return Look(angles, doubts, region.to_picture(own), np.abs(own - points).max() > _MISFRAMED)
+        return Look(angles, doubts, covered, region.to_picture(own), np.abs(own - points).max() > _MISFRAMED)

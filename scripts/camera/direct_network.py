@@ -92,7 +92,7 @@ class _Conferring(nn.Module):
 
 
 class Reading(NamedTuple):
-    """Only the first three are used after training. The rest give it more to learn from each picture."""
+    """The directions are not used after training. They give it more to learn from each picture."""
 
     angles: Tensor
     """(batch, 4, 3) degrees."""

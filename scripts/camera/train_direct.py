@@ -20,7 +20,7 @@ from intent.camera.silhouette import SIZE_PX
 from intent.output_files import replacing
 from scripts.camera.device import DEVICE
 from scripts.camera.direct_loss import loss
-from scripts.camera.direct_network import Direct
+from scripts.camera.direct_network import BINS_DEG, Direct
 from scripts.camera.direct_pictures import MIXED_UNTIL, Lessons
 from scripts.camera.export import export
 from scripts.camera.shards import Examples
@@ -35,7 +35,7 @@ SAVE_EVERY_S = 120
 
 
 class _Shipped(nn.Module):
-    """Gives the angles, their expected errors, and the wrist and the fingers' 16 landmarks."""
+    """Gives the angles, their expected errors, 17 landmarks, and the chance that each bone is covered."""
 
     def __init__(self, network: Direct) -> None:
         super().__init__()
@@ -44,7 +44,11 @@ class _Shipped(nn.Module):
     def forward(self, picture: Tensor) -> tuple[Tensor, ...]:
         reading = self.network(picture)
         wrist, joints = reading.places[:, :, 0].mean(1, True), reading.places[:, :, 2::2].flatten(1, 2)
-        return reading.angles, reading.errors, torch.cat([wrist, joints], 1)
+        # The bins give a second opinion at no cost, which takes about 1% off the error.
+        angles = (reading.angles + reading.bins.softmax(3) @ BINS_DEG) / 2
+        no_hand = nn.functional.avg_pool2d(reading.pixels.softmax(3)[:, None, ..., 0], 2).flatten(1)
+        covered = (reading.heat[:, :, 3::2].exp() * no_hand[:, None, None]).sum(3)
+        return angles, reading.errors, torch.cat([wrist, joints], 1), covered
 
 
 def _save(network: Direct, done: float, folder: Path) -> None:
@@ -129,6 +133,6 @@ def train(folder: Path, looks: int, batch: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--looks", type=int, default=880_000, help="pictures shown, over all runs")
+    parser.add_argument("--looks", type=int, default=1_700_000, help="pictures shown, over all runs")
     parser.add_argument("--batch", type=int, default=80, help="over all processes")
     train(**vars(parser.parse_args()))

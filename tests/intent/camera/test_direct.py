@@ -8,6 +8,7 @@ from intent.camera.angles import FINGER_JOINTS
 from intent.camera.direct import DirectMeter
 from intent.camera.methods import SEEN_ABOVE
 from intent.camera.silhouette import WRIST_AND_FINGERS
+from intent.hand.joints import FINGERS
 from scripts.camera import rooms
 from scripts.camera.poses import random_pose
 from scripts.camera.scenes import Hand, picture
@@ -54,7 +55,7 @@ def test_it_reads_joints_that_each_bend_by_themselves_and_knows_which_it_is_unsu
     errors = np.abs([look.angles_deg for look in looks] - truth)
     doubts = np.array([look.doubts_deg for look in looks])
     sure = doubts < np.median(doubts)
-    assert errors.mean() < 6
+    assert errors.mean() < 5.5
     assert errors[~sure].mean() > 1.5 * errors[sure].mean()
 
 
@@ -109,7 +110,7 @@ def weights_with_a_card_over(finger, direct):
     return photo(image, direct).weights[FINGER_JOINTS]
 
 
-@pytest.mark.parametrize("finger", [0, 1], ids=["index", "middle"])
+@pytest.mark.parametrize("finger", range(4), ids=FINGERS)
 def test_a_covered_finger_is_not_reported_as_seen(direct, finger):
     weights = weights_with_a_card_over(finger, direct)
     assert weights[finger, 1:].max() < SEEN_ABOVE < np.delete(weights, finger, axis=0).min()
